@@ -117,10 +117,20 @@ def _read(text: str, example: Any) -> Any:
         return text
 
 
-def files(study: str, values: Mapping[str, Any]) -> dict[str, Path]:
-    """The user's files among `values`. A parameter is a path if its default is empty text."""
+def given_paths(study: str, values: Mapping[str, Any]) -> dict[str, str]:
+    """The paths among `values`, as typed. A parameter is a path if its default is empty text."""
     names = [name for name, example in _examples(study).items() if example == ""]
-    return {name: paths.locate(values[name]) for name in names if values.get(name)}
+    return {name: values[name] for name in names if values.get(name)}
+
+
+def files(study: str, values: Mapping[str, Any]) -> dict[str, Path]:
+    """The user's files among `values`."""
+    return {name: paths.locate(path) for name, path in given_paths(study, values).items()}
+
+
+def shareable(study: str, values: Mapping[str, Any]) -> Parameters:
+    """`values`, with each of the user's files under a name that gives away no folder."""
+    return {**values, **{name: paths.shareable(f) for name, f in files(study, values).items()}}
 
 
 def name_of(study: str, values: Mapping[str, Any]) -> str:

@@ -15,7 +15,7 @@ import papermill
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 
-from lexlib import paths, profiles
+from lexlib import profiles
 from lexlib.batch import scrub
 from lexlib.errors import InputError
 from lexlib.results import folder
@@ -118,9 +118,7 @@ def _kernel(variables: Mapping[str, str], on_kernel: Callable[[int], object]) ->
 
 def _keep(job: Job, executed: Path, target: Path) -> None:
     notebook = nbformat.read(executed, as_version=4)
-    changes = job.changes
-    own = {name: paths.shareable(file) for name, file in profiles.files(job.study, changes).items()}
-    scrub.notebook(notebook, changes | own)
+    scrub.notebook(notebook, profiles.shareable(job.study, job.changes))
     notebook.metadata["lexlib"] = {"study": job.study}
     target.parent.mkdir(parents=True, exist_ok=True)
     nbformat.write(notebook, target)

@@ -76,10 +76,9 @@ def _own_files(one: Saved, given: Mapping[str, str]) -> dict[str, Path]:
         if not profiles.files(one.study, {name: value}) and value != recorded[name]:
             raise InputError(f"{run.place(one.path)} was run with {name} = {recorded[name]!r}")
     found = {}
-    for name in (name for name, default in profiles.defaults(one.study).items() if default == ""):
-        if recorded.get(name):
-            with contextlib.suppress(InputError):
-                found[name] = paths.locate(given.get(name, recorded[name]))
+    for name, path in profiles.given_paths(one.study, recorded).items():
+        with contextlib.suppress(InputError):
+            found[name] = paths.locate(given.get(name, path))
     return found
 
 
@@ -87,8 +86,8 @@ def _job(one: Saved, own: Mapping[str, Path], scratch: Path) -> Job:
     """The run again, from its recorded parameters, with a cache of its own that starts empty."""
     defaults = profiles.defaults(one.study)
     values = {name: value for name, value in one.record["parameters"].items() if name in defaults}
-    for name, value in values.items():
-        if defaults[name] == "" and value and name not in own:
+    for name, value in profiles.given_paths(one.study, values).items():
+        if name not in own:
             raise InputError(f"{one.study} read {value}: say where it is with -p {name} PATH")
     for name in downloads.names():
         if f"published/{name}" in one.record["inputs"]:

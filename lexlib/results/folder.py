@@ -27,8 +27,13 @@ def destination(study: str, parameters: Mapping[str, Any]) -> Path:
         return Path(tempfile.mkdtemp(prefix="lexlib-smoke-")) / study
     if profile != "custom":
         return paths.root() / "results" / profile / study
+    return paths.root() / "results" / "custom" / hashed_name(study, parameters)
+
+
+def hashed_name(study: str, parameters: Mapping[str, Any]) -> str:
+    """``STUDY-HASH``, where the hash covers the parameters and the content of the user's files."""
     key = cache.fingerprint(sorted({**parameters, **profiles.files(study, parameters)}.items()))
-    return paths.root() / "results" / "custom" / f"{study}-{key[:8]}"
+    return f"{study}-{key[:8]}"
 
 
 def write_json(value: Any, path: Path) -> None:

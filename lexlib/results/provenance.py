@@ -21,14 +21,13 @@ FORMAT = 1
 
 def describe(study: str, parameters: Mapping[str, Any]) -> dict[str, Any]:
     """The parameters, code, inputs and packages of the run in this process."""
-    own = {name: paths.shareable(file) for name, file in profiles.files(study, parameters).items()}
     loaded = [name for name in sys.modules if name.startswith("lexlib.")]
     code = {name: sources.AT_START.get(name) for name in sources.checksums(loaded)}
     return {
         "format": FORMAT,
         "study": study,
         "profile": profiles.name_of(study, parameters),
-        "parameters": {**parameters, **own},
+        "parameters": profiles.shareable(study, parameters),
         "seed": parameters["seed"],
         "commit": _commit(),
         "code": {f"notebooks/{study}.ipynb": notebook_checksum(study), **code},

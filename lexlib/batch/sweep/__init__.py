@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from lexlib import cache, paths, profiles
+from lexlib import paths, profiles
 from lexlib.batch import run
 from lexlib.batch.sweep import cells, cluster, gather
 from lexlib.errors import InputError
+from lexlib.results import folder
 
 
 def sweep(
@@ -31,8 +32,7 @@ def sweep(
     base = profiles.resolve(study, profile, shared)
     if not out:
         fixed = {name: value for name, value in base.items() if name not in grid}
-        key = cache.fingerprint(sorted((fixed | profiles.files(study, fixed)).items()))
-        out = paths.root() / "results" / "sweeps" / f"{study}-{key[:8]}"
+        out = paths.root() / "results" / "sweeps" / folder.hashed_name(study, fixed)
     out = out.resolve()
     gather.check(out)
     jobs = cells.plan(study, base, grid, out / "cells")
