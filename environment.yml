@@ -6,12 +6,14 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11,<3.13
+  - babel>=2.14
   - beautifulsoup4>=4.13
   - filelock>=3.12
   - gensim==4.4.0
   - ipykernel>=6.29
   - joblib>=1.4
   - jupyterlab>=4.2
+  - langcodes>=3.4
   - matplotlib-base==3.11.2
   - nltk==3.10.3
   - numba==0.68.0
@@ -20,17 +22,18 @@ dependencies:
   - optuna==4.8.0
   - pandas==3.0.6
   - papermill==2.7.0
+  - platformdirs>=4.2
   - pooch>=1.8
   - pyyaml>=6.0
   - rapidfuzz==3.14.6
   - rdata==1.1.0
   - requests>=2.32
-  - scikit-learn==1.9.1
   - scipy==1.17.1
   - seaborn-base>=0.13
   - statsmodels==0.15.0
   - threadpoolctl>=3.5
   - tqdm>=4.66
+  - wordfreq>=3.1
   - xlrd>=2.0
   - pip
   - pip:

@@ -7,9 +7,12 @@ from typing import Any, ParamSpec, TypeVar
 
 import joblib
 import numba
+import pandas as pd
 import scipy.linalg  # noqa: F401 (loads SciPy's BLAS, so that the controller finds it)
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
+
+from lexlib.cache import compiled  # noqa: F401 (tells Numba where to keep kernels)
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -52,3 +55,9 @@ def each(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
     """``[function(item) for item in items]``, with the calls side by side in threads."""
     pool = joblib.Parallel(n_jobs=cores(), backend="threading", batch_size=1)
     return pool(joblib.delayed(function)(item) for item in items)
+
+
+def stack(function: Callable[[T], pd.DataFrame], items: Iterable[T], by: str) -> pd.DataFrame:
+    """The tables that `function` makes of the items, one under another, numbered in column `by`."""
+    tables = pd.concat(dict(enumerate(each(function, items))), names=[by, None])
+    return tables.reset_index(0).reset_index(drop=True)

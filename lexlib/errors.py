@@ -6,3 +6,7 @@ class InputError(ValueError):
 
     def _render_traceback_(self) -> list[str]:
         return [f"InputError: {self}"]
+
+
+class Lacking(InputError):
+    """A resource that a language does not have. The message says what to bring."""

@@ -1,9 +1,9 @@
 """The shared look of the figures, and the plots that several notebooks draw."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from string import ascii_lowercase
-from typing import Any
+from typing import Any, cast
 
 import matplotlib as mpl
 import matplotlib.pyplot as plt
@@ -11,8 +11,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
+from numpy.typing import ArrayLike
 
 from lexlib import stats
+from lexlib.stats import means as means
 
 COLUMN, PAGE = 3.4, 7.0
 """A journal's column and page, in inches."""
@@ -88,17 +91,26 @@ def save(figure: Figure, png: Path, pdf: Path) -> None:
     figure.savefig(pdf, dpi=300, metadata={"CreationDate": None})
 
 
-def means(
-    table: pd.DataFrame, value: str, by: str | list[str], over: str | None = None
-) -> pd.DataFrame:
-    """The mean of `value` in each `by` cell, with a 95% interval over rows or over `over`."""
-    keys = [by] if isinstance(by, str) else by
-    if over:
-        table = table.groupby([*keys, over], observed=True, sort=False)[value].mean().reset_index()
-    cells = table.groupby(keys, observed=True, sort=False)[value]
-    rows = [(*key, *stats.mean(values.to_numpy(float)), values.count()) for key, values in cells]
-    summary = pd.DataFrame(rows, columns=[*keys, "estimate", "low", "high", "n"])
-    return summary.astype(table.dtypes[keys].to_dict())
+def labels(ax: Axes, x: Iterable[float], y: Iterable[float], texts: Iterable[str]) -> None:
+    """Label points, each at the nearest place that is clear. Call it when all else is drawn."""
+    cast(Figure, ax.figure).draw_without_rendering()
+    steps = [(dx, dy) for dx in range(-24, 25, 3) for dy in range(-24, 25, 2)]
+    steps.sort(key=lambda step: step[0] ** 2 + (step[1] - 1) ** 2)
+    points, scale = list(zip(x, y, strict=True)), ax.figure.dpi / 72
+    taken = [Bbox([dot - scale, dot + scale]) for dot in ax.transData.transform(points)]
+    look: dict[str, Any] = {"size": 7, "ha": "center", "va": "center", "parse_math": False}
+    for point, text in zip(points, texts, strict=True):
+        label = ax.annotate(text, point, (0, 0), textcoords="offset points", **look)
+        boxes = ((s, label.get_window_extent().translated(*scale * np.array(s))) for s in steps)
+        step, box = next((pair for pair in boxes if not pair[1].count_overlaps(taken)), ((0, 0), 0))
+        label.xyann = step
+        label.set_in_layout(False)
+        taken += [box.padded(scale)] if isinstance(box, Bbox) else []
+
+
+def published(ax: Axes, x: ArrayLike, y: ArrayLike, label: str = "Published") -> None:
+    """Draw a source's values as open diamonds, with an entry in the legend."""
+    ax.plot(x, y, "D", c=GREY, mfc="white", label=label, zorder=1)
 
 
 def estimates(

@@ -37,7 +37,6 @@ compounds:
 global_space:
   offline:
     seed: 0
-    published: false
     side: 25
     epochs: 50
     tokens: 10000
@@ -47,10 +46,10 @@ global_space:
     redo_search: false
     items: ''
     lexicon: ''
+    language: en
     item_maps: 1
     replicate: true
   paper:
-    published: true
     epochs: 100
     repetitions: 8
     sizes: [100, 250, 500, 1000, 2000]

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from lexlib import archive
+from lexlib.cache import archive
 from lexlib.errors import InputError
 
 
@@ -60,8 +60,14 @@ def test_a_failed_save_leaves_the_earlier_file(tmp_path, monkeypatch):
         ({"format": 99, "value": 1}, "later lexlib"),
         ({"format": 1, "value": 1}, "holds a int, not a list"),
         ({"format": 1, "value": {"record": ["pathlib:Path", {"dict": [[], []]}]}}, "not a model"),
-        ({"format": 1, "value": {"record": ["lexlib.paths:Path", {"dict": [[], []]}]}}, "not a"),
-        ({"format": 1, "value": {"record": ["lexlib.paths:Gone", {"dict": [[], []]}]}}, "not a"),
+        (
+            {"format": 1, "value": {"record": ["lexlib.cache.locations:Path", {"dict": [[], []]}]}},
+            "not a",
+        ),
+        (
+            {"format": 1, "value": {"record": ["lexlib.cache.locations:Gone", {"dict": [[], []]}]}},
+            "not a",
+        ),
     ],
 )
 def test_other_files_are_refused(tmp_path, manifest, message):

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import lexlib
-from lexlib import cache, paths
+from lexlib import cache
+from lexlib.cache import locations
 
 MODEL = """
 from lexlib import toy_helper
@@ -22,7 +23,7 @@ def toy(tmp_path, monkeypatch):
     package.mkdir()
     (package / "toy.py").write_text(MODEL)
     (package / "toy_helper.py").write_text("OFFSET = 10\n")
-    monkeypatch.setattr(paths, "PACKAGE", package)
+    monkeypatch.setattr(locations, "PACKAGE", package)
     monkeypatch.setattr(lexlib, "__path__", [*lexlib.__path__, str(package)])
     monkeypatch.setenv("LEXLIB_CACHE", str(tmp_path / "cache"))
     from lexlib import toy
@@ -52,14 +53,14 @@ def test_other_parameters_or_inputs_retrain(toy, tmp_path):
 
 def test_an_edit_to_an_imported_module_retrains(toy):
     cache.cached(toy.train)(0)
-    (paths.PACKAGE / "toy_helper.py").write_text("OFFSET = 20\n")
+    (locations.PACKAGE / "toy_helper.py").write_text("OFFSET = 20\n")
     cache.cached(toy.train)(0)
     assert len(toy.calls) == 2
 
 
 def test_a_damaged_entry_is_made_again(toy):
     cache.cached(toy.train)(0)
-    (entry,) = paths.cache().rglob("*.zip")
+    (entry,) = locations.cache().rglob("*.zip")
     entry.write_bytes(entry.read_bytes()[:20])
     assert cache.cached(toy.train)(0) == [11]
     assert len(toy.calls) == 2

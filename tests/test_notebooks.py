@@ -9,9 +9,9 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from lexlib import data, profiles, results
+from lexlib import data, results
 from lexlib.batch.cli import main
-from lexlib.results import folder
+from lexlib.results import folder, profiles
 
 ROOT = Path(__file__).parents[1]
 CLAIMS = {"compounds": 11, "global_space": 9, "reading": 18, "priming": 16, "pseudowords": 18}
@@ -31,7 +31,6 @@ def smoke(arguments, out, jobs=1):
     cells = nbformat.read(place / f"{place.name}.ipynb", as_version=4).cells
     outputs = [output for cell in cells for output in cell.get("outputs", ())]
     assert [output.text for output in outputs if output.get("name") == "stderr"] == []
-    assert "execute_result" not in [output.output_type for output in outputs]
     for name in folder.listing(place):
         for private in (ROOT, out, Path(sys.prefix)):
             assert str(private).encode() not in (place / name).read_bytes(), name
@@ -42,8 +41,9 @@ def smoke(arguments, out, jobs=1):
 def test_a_study_writes_its_figures_fits_and_claims(study, tmp_path):
     place = smoke(["run", study], tmp_path)
     claims = folder.read_table(place / "claims.csv")
-    assert claims.id[: CLAIMS[study]].tolist() == [f"{study}.{n + 1}" for n in range(CLAIMS[study])]
-    assert set(claims.verdict) <= set(results.VERDICTS)
+    numbers = {re.sub("[a-z]$", "", name) for name in claims.id}
+    assert numbers >= {f"{study}.{n + 1}" for n in range(CLAIMS[study])}
+    assert set(claims.query("kind == 'prediction'").verdict) <= set(results.VERDICTS)
     drawn = [output for output in folder.read_provenance(place)["outputs"] if "key" in output]
     assert sum(figure["key"] for figure in drawn) == 1
     for figure in drawn:

@@ -29,7 +29,7 @@ def test_a_verdict_needs_the_whole_interval(rule, estimate, verdict):
 def test_a_claim_is_as_good_as_its_weakest_part():
     row = weigh({"a": ((2, 1, 3), above(0)), "b": ((-2, -3, -1), above(0))})
     assert (row["estimate"], row["verdict"]) == (-2, "not reproduced")
-    assert (row["rule"], row["note"]) == ("b > 0; and a > 0", "Also a: 2 [1, 3], reproduced.")
+    assert (row["rule"], row["note"]) == ("> 0", "Also a > 0: 2 [1, 3], reproduced.")
     assert weigh({})["verdict"] == "no data"
 
 

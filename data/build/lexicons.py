@@ -1,4 +1,4 @@
-"""The English and Dutch lexicons: pronunciations joined to word frequencies."""
+"""The English and Dutch lexicons: the pronunciations of the words that wordfreq has."""
 
 import re
 import sqlite3
@@ -12,7 +12,7 @@ import wordfreq
 
 Rows = list[tuple[str, ...]]
 
-HEADER = ("word", "pronunciation", "zipf")
+HEADER = ("word", "pronunciation")
 DUTCH_NOTATION = [
     ("[ˈˌʔ]", ""),
     ("[ɹɾ]", "r"),
@@ -48,16 +48,14 @@ def zipf(language: str) -> dict[str, float]:
     return {word: (900 - n) / 100 for n, words in enumerate(bins) for word in words}
 
 
-def with_frequencies(pronunciations: dict[str, str], language: str) -> Rows:
-    """The words that wordfreq also has, most frequent first, and alphabetical among ties."""
-    z = zipf(language)
-    words = sorted(pronunciations.keys() & z.keys(), key=lambda word: (-z[word], word))
-    rows = [(w, pronunciations[w], f"{z[w]:.2f}") for w in words]
-    return [HEADER, *rows]
+def attested(pronunciations: dict[str, str], language: str) -> Rows:
+    """The words that wordfreq also has, in alphabetical order."""
+    words = sorted(pronunciations.keys() & zipf(language).keys())
+    return [HEADER, *((word, pronunciations[word]) for word in words)]
 
 
 def english() -> Rows:
-    return with_frequencies(cmudict(), "en")
+    return attested(cmudict(), "en")
 
 
 def gruut(file: str) -> dict[str, list[str]]:
@@ -89,4 +87,4 @@ def dutch() -> Rows:
         nearest = max(variants, key=partial(likeness, other))
         if likeness(other, nearest) > 0.6:
             chosen[word] = nearest
-    return with_frequencies(chosen, "nl")
+    return attested(chosen, "nl")

@@ -7,20 +7,20 @@ from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
 
-from lexlib import profiles
 from lexlib.errors import InputError
+from lexlib.results import profiles
 
 _STUDIES = f"any of {', '.join(profiles.STUDIES)} (default: all)"
 
 
 def _run(options: argparse.Namespace) -> int:
-    from lexlib.batch import run
+    from lexlib.batch import schedule
 
-    jobs = run.plan(options.studies, options.profile, dict(options.parameters), options.out)
-    outcomes = run.run_all(jobs, options.jobs)
-    if table := run.summary(outcomes):
+    jobs = schedule.plan(options.studies, options.profile, dict(options.parameters), options.out)
+    outcomes = schedule.run_all(jobs, options.jobs)
+    if table := schedule.summary(outcomes):
         print(table)
-    failures = [run.failure(outcome) for outcome in outcomes if outcome.error]
+    failures = [schedule.failure(outcome) for outcome in outcomes if outcome.error]
     for line in failures:
         print(line, file=sys.stderr)
     return int(bool(failures))
@@ -57,7 +57,7 @@ def _verify(options: argparse.Namespace) -> int:
 
 
 def _supplement(options: argparse.Namespace) -> int:
-    from lexlib.batch import run, saved, supplement
+    from lexlib.batch import saved, schedule, supplement
 
     given, profile = dict(options.parameters), options.profile
     if given and options.places:
@@ -66,7 +66,7 @@ def _supplement(options: argparse.Namespace) -> int:
         profile = saved.latest_profile(options.studies)
     runs = saved.find(options.studies, profile, given, options.places)
     for one in runs:
-        print(f"Using {run.place(one.path)} ({one.record['profile']} profile)")
+        print(f"Using {schedule.place(one.path)} ({one.record['profile']} profile)")
         if stale := one.stale():
             print(f"  It is older than {saved.few(stale)}: consider running it again")
         if "tables/own_items.csv" in one.record["files"]:
@@ -77,9 +77,9 @@ def _supplement(options: argparse.Namespace) -> int:
 
 
 def _scoreboard(options: argparse.Namespace) -> int:
-    from lexlib.batch import run, scoreboard
+    from lexlib.batch import schedule, scoreboard
 
-    print(f"Wrote {' and '.join(map(run.place, scoreboard.write()))}")
+    print(f"Wrote {' and '.join(map(schedule.place, scoreboard.write()))}")
     return 0
 
 

@@ -15,10 +15,9 @@ import papermill
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 
-from lexlib import profiles
 from lexlib.batch import scrub
 from lexlib.errors import InputError
-from lexlib.results import folder
+from lexlib.results import folder, profiles
 
 logging.getLogger("papermill").setLevel(logging.CRITICAL)
 logging.getLogger("papermill.translators").setLevel(logging.CRITICAL)

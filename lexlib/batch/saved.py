@@ -9,10 +9,10 @@ from typing import Any
 
 import pandas as pd
 
-from lexlib import inputs, paths, profiles, sources
-from lexlib.batch import run
+from lexlib.batch import schedule
+from lexlib.cache import inputs, keys, locations
 from lexlib.errors import InputError
-from lexlib.results import VERDICTS, folder, provenance
+from lexlib.results import claims, folder, profiles, provenance
 
 _FIELDS = {"format": int, "study": str, "profile": str, "outputs": list} | dict.fromkeys(
     ("parameters", "code", "inputs", "packages", "files"), dict
@@ -36,13 +36,13 @@ class Saved:
         """The claims, with text as text."""
         numbers = dict.fromkeys(("estimate", "low", "high"), float)
         rows = read_text_table(self.path / "claims.csv")
+        if "kind" not in rows:  # format 1
+            rows = rows.assign(kind=rows.id.map(claims.kind_of), quantity="")
         return rows.replace(dict.fromkeys(numbers, {"": "nan"})).astype(numbers)
 
     def totals(self) -> dict[str, int]:
-        """How many of the source's claims have each verdict."""
-        rows = self.claims
-        verdicts = rows.verdict[~rows.id.str.contains(".x", regex=False)]
-        return {verdict: int((verdicts == verdict).sum()) for verdict in VERDICTS}
+        """How many of the source's predictions have each verdict."""
+        return claims.totals(self.claims)
 
     def notes(self) -> dict[str, str]:
         """Each note on the claims once, by the numbers of the claims that have it."""
@@ -61,22 +61,22 @@ class Saved:
     def check(self) -> None:
         """Refuse a run whose results were altered."""
         if altered := self.altered():
-            where = run.place(self.path)
+            where = schedule.place(self.path)
             raise InputError(f"{where} was altered after its run ({few(altered)}): run it again")
 
     def stale(self, own: Mapping[str, Path] = {}) -> list[str]:
         """The code and inputs that have changed since the run. `own` are the user's files."""
-        now = {**sources.AT_START}
+        now = {name: keys.read(code)[0] for name, code in keys.AT_START.items()}
         now[f"notebooks/{self.study}.ipynb"] = provenance.notebook_checksum(self.study)
         changed = [name for name, then in self.record["code"].items() if now.get(name) != then]
         profile, values = self.record["profile"], self.record["parameters"]
         if profile != "custom" and profiles.settings(self.study).get(profile) != values:
             changed.append("notebooks/profiles.yml")
-        registries = "".join(f.read_text("utf-8") for f in paths.BUNDLED.glob("registry*.txt"))
+        registries = "".join(f.read_text("utf-8") for f in locations.BUNDLED.glob("registry*.txt"))
         for name, then in self.record["inputs"].items():
             kind, _, relative = name.partition("/")
             if kind == "bundled":
-                file = paths.BUNDLED / relative
+                file = locations.BUNDLED / relative
                 changed += [name] * (not file.is_file() or inputs.checksum(file) != then)
             elif kind == "published":
                 changed += [name] * (then not in registries)
@@ -121,7 +121,7 @@ def few(names: Sequence[str], most: int = 4) -> str:
 
 def load(path: Path) -> Saved:
     """The run in a folder."""
-    where = run.place(path / folder.PROVENANCE)
+    where = schedule.place(path / folder.PROVENANCE)
     try:
         record = folder.read_provenance(path)
     except ValueError:
@@ -160,20 +160,24 @@ def find(
         if absent := [str(place) for place in places if not place.is_dir()]:
             raise InputError(f"{absent[0]}: no such folder")
     elif parameters:
-        places = [job.target for job in run.plan(studies, profile or "offline", parameters, None)]
+        places = [
+            job.target for job in schedule.plan(studies, profile or "offline", parameters, None)
+        ]
     else:
         names = [*profiles.settings(profiles.STUDIES[0]), "custom"]
-        places = [paths.root() / "results" / profiles.known(profile or "paper", names, "profile")]
+        places = [
+            locations.root() / "results" / profiles.known(profile or "paper", names, "profile")
+        ]
     runs = {saved.path: saved for place in places for saved in under(place.resolve())}
     chosen = [saved for saved in runs.values() if saved.study in (studies or profiles.STUDIES)]
     lacking = [study for study in studies if all(saved.study != study for saved in chosen)]
     if lacking or not chosen:
         raise InputError(
-            f"no run of {few(lacking) or 'any study'} in {few([run.place(p) for p in places])}: "
+            f"no run of {few(lacking) or 'any study'} in {few([*map(schedule.place, places)])}: "
             "make one with `lexlib run`, or choose another with --profile or --from"
         )
     if whole and (left := [s for s in profiles.STUDIES if all(one.study != s for one in chosen)]):
-        print(f"{run.place(places[0])} has no run of {few(left)}", file=sys.stderr)
+        print(f"{schedule.place(places[0])} has no run of {few(left)}", file=sys.stderr)
     return chosen
 
 
@@ -181,7 +185,7 @@ def latest_profile(studies: Sequence[str]) -> str:
     """Of ``paper`` and ``offline``, the one with most of these studies, and then the last run."""
 
     def standing(profile: str) -> tuple[int, float]:
-        place = paths.root() / "results" / profile
+        place = locations.root() / "results" / profile
         files = [place / study / folder.PROVENANCE for study in studies or profiles.STUDIES]
         times = [file.stat().st_mtime for file in files if file.exists()]
         return len(times), max(times, default=0)

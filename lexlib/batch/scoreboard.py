@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from lexlib import paths
-from lexlib.batch import run, saved
+from lexlib.batch import saved, schedule
+from lexlib.cache import locations
 from lexlib.errors import InputError
 from lexlib.results import claims
 
@@ -33,13 +33,15 @@ sources' claims, not our own questions."""
 
 def write() -> list[Path]:
     """Write the scoreboard, and the main README between its markers. Return the files written."""
-    root = paths.root()
+    root = locations.root()
     board, readme = root / "results" / "README.md", root / "README.md"
     runs = saved.find([], "paper", {}, [])
     for one in runs:
         one.check()
     if board.exists() and not board.read_text("utf-8").startswith(_MARK):
-        raise InputError(f"{run.place(board)} is in the way, and lexlib did not write it: move it")
+        raise InputError(
+            f"{schedule.place(board)} is in the way, and lexlib did not write it: move it"
+        )
     overview = _totals(runs, "paper/{0}/{0}.ipynb")
     texts = {board: "\n\n".join([_INTRODUCTION, overview, *map(_section, runs)]) + "\n"}
     if readme.exists():

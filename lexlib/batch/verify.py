@@ -6,13 +6,14 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from lexlib import paths, profiles
-from lexlib.batch import compare, run, saved
+from lexlib.batch import compare, saved, schedule
 from lexlib.batch.compare import CLOSE, DIFFERENT, IDENTICAL, Finding
 from lexlib.batch.execute import Job
 from lexlib.batch.saved import Saved
+from lexlib.cache import locations
 from lexlib.data import downloads
 from lexlib.errors import InputError
+from lexlib.results import profiles
 from lexlib.results.claims import COLUMNS
 
 DRIFTED = "same verdicts, other digits"
@@ -31,15 +32,15 @@ def verify(
         lines = [f"ALTERED since it was written: {saved.few(edits)}"] * bool(edits)
         lines += [f"STALE: it is older than {saved.few(changes)}"] * bool(changes)
         for line in lines or ["checksums match; code and inputs are unchanged"]:
-            print(f"{run.place(one.path)}: {line}", flush=True)
+            print(f"{schedule.place(one.path)}: {line}", flush=True)
     if not rerun:
         return int(any(altered) or any(stale))
 
     conclusions = []
     with tempfile.TemporaryDirectory(prefix="lexlib-verify-") as scratch:
         jobs = [_job(one, own[n], Path(scratch, str(n))) for n, one in enumerate(runs)]
-        for n, (one, outcome) in enumerate(zip(runs, run.run_all(jobs, cores), strict=True)):
-            print(f"\n{run.place(one.path)}")
+        for n, (one, outcome) in enumerate(zip(runs, schedule.run_all(jobs, cores), strict=True)):
+            print(f"\n{schedule.place(one.path)}")
             if outcome.error:
                 conclusions.append((DIFFERENT, f"the re-run failed: {outcome.error}"))
                 continue
@@ -54,7 +55,7 @@ def verify(
             conclusions.append(_conclude(one, fresh, findings, bool(altered[n])))
     print(f"\nThe tolerance is a relative difference of {compare.TOLERANCE:g}.")
     for one, (conclusion, why) in zip(runs, conclusions, strict=True):
-        print(f"{run.place(one.path)}: {conclusion} ({why})")
+        print(f"{schedule.place(one.path)}: {conclusion} ({why})")
     statuses = {STATUS[conclusion] for conclusion, _ in conclusions}
     return 1 if 1 in statuses else max(statuses)
 
@@ -74,11 +75,11 @@ def _own_files(one: Saved, given: Mapping[str, str]) -> dict[str, Path]:
             continue
         value = profiles.parse(one.study, name, text)
         if not profiles.files(one.study, {name: value}) and value != recorded[name]:
-            raise InputError(f"{run.place(one.path)} was run with {name} = {recorded[name]!r}")
+            raise InputError(f"{schedule.place(one.path)} was run with {name} = {recorded[name]!r}")
     found = {}
     for name, path in profiles.given_paths(one.study, recorded).items():
         with contextlib.suppress(InputError):
-            found[name] = paths.locate(given.get(name, path))
+            found[name] = locations.locate(given.get(name, path))
     return found
 
 

@@ -5,9 +5,11 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from lexlib.data import bundled, downloads, published
-from lexlib.data.bundled import dutch, english
+from lexlib.data.bundled import dutch, english, example
 from lexlib.data.downloads import fetch
-from lexlib.data.own import complete, read_compounds, read_lexicon, read_pairs, read_words
+from lexlib.data.frequencies import wordlist, zipf
+from lexlib.data.lexicons import lexicon
+from lexlib.data.readers import complete, read_compounds, read_lexicon, read_pairs, read_words
 from lexlib.data.vectors import read_vectors
 
 if TYPE_CHECKING:
@@ -20,14 +22,18 @@ __all__ = [
     "downloads",
     "dutch",
     "english",
+    "example",
     "fetch",
+    "lexicon",
     "published",
     "read_compounds",
     "read_lexicon",
     "read_pairs",
     "read_vectors",
     "read_words",
+    "wordlist",
     "wordnet",
+    "zipf",
 ]
 
 

@@ -5,24 +5,16 @@ from pathlib import Path
 
 import pandas as pd
 
-from lexlib import inputs, paths
+from lexlib import phones
+from lexlib.cache import inputs, locations
+from lexlib.data import frequencies
 from lexlib.errors import InputError
-
-IPA = {
-    "AA": "ɑ", "AE": "æ", "AH": "ʌ", "AO": "ɔ", "AW": "aʊ", "AY": "aɪ", "EH": "ɛ", "ER": "ɝ",
-    "EY": "eɪ", "IH": "ɪ", "IY": "i", "OW": "oʊ", "OY": "ɔɪ", "UH": "ʊ", "UW": "u",
-    "AH0": "ə", "ER0": "ɚ",
-    "B": "b", "CH": "tʃ", "D": "d", "DH": "ð", "F": "f", "G": "ɡ", "HH": "h", "JH": "dʒ",
-    "K": "k", "L": "l", "M": "m", "N": "n", "NG": "ŋ", "P": "p", "R": "ɹ", "S": "s", "SH": "ʃ",
-    "T": "t", "TH": "θ", "V": "v", "W": "w", "Y": "j", "Z": "z", "ZH": "ʒ",
-}  # fmt: skip
-"""ARPAbet to General American IPA. A diphthong or an affricate is one phone."""
 
 
 def path(name: str) -> Path:
     """A bundled file, noted as an input of the run. ``.gz`` or ``.xz`` may be left off."""
     for stored in (name, f"{name}.gz", f"{name}.xz"):
-        if (file := paths.BUNDLED / stored).is_file():
+        if (file := locations.BUNDLED / stored).is_file():
             inputs.record(f"bundled/{stored}", inputs.checksum(file))
             return file
     raise InputError(f"{name}: no such file in lexlib's bundled data")
@@ -42,9 +34,9 @@ def table(name: str) -> pd.DataFrame:
     return rows
 
 
-def _lexicon(name: str) -> pd.DataFrame:
-    words = table(name)
-    return words.assign(per_million=10 ** (words["zipf"] - 3))
+def example(name: str) -> Path:
+    """One of the small example files, such as ``words.txt``."""
+    return path(f"examples/{name}")
 
 
 def english() -> pd.DataFrame:
@@ -56,11 +48,10 @@ def english() -> pd.DataFrame:
         ``word``; ``pronunciation``, the first in CMUdict, as ARPAbet with stress digits;
         ``zipf`` and ``per_million``; ``ipa``, without stress. Spaces separate the phones.
     """
-    words = _lexicon("english.tsv")
-    stressed = {phone + digit: ipa for phone, ipa in IPA.items() for digit in "012"} | IPA
-    spoken = words["pronunciation"].tolist()
-    words["ipa"] = [" ".join([stressed[phone] for phone in p.split()]) for p in spoken]
-    return words
+    words = frequencies.counted(table("english.tsv"), "en")
+    spoken = [sound.split() for sound in words["pronunciation"].tolist()]
+    ipa = {p: phones.to_ipa(p, "arpabet").lstrip("ˈˌ") for p in set().union(*spoken)}
+    return words.assign(ipa=[" ".join([ipa[phone] for phone in sound]) for sound in spoken])
 
 
 def dutch() -> pd.DataFrame:
@@ -72,7 +63,7 @@ def dutch() -> pd.DataFrame:
         ``word``; ``pronunciation``, as IPA phones between spaces, without stress; ``zipf`` and
         ``per_million``.
     """
-    return _lexicon("dutch.tsv")
+    return frequencies.counted(table("dutch.tsv"), "nl")
 
 
 def compounds() -> pd.DataFrame:

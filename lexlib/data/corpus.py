@@ -7,8 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lexlib import inputs, paths
-from lexlib.cache import cached
+from lexlib.cache import cached, inputs, locations
 from lexlib.data import bundled as bundled_files
 from lexlib.data import downloads, tokeniser
 from lexlib.errors import InputError
@@ -98,7 +97,7 @@ def wikipedia() -> Corpus:
     return cached(_tokenised)(_Files(files, checksum), edited=True)
 
 
-def read(path: paths.PathLike) -> Corpus:
+def read(path: locations.PathLike) -> Corpus:
     """Tokenise your own text, or fetch the result from the cache if the text is unchanged.
 
     Parameters
@@ -114,7 +113,7 @@ def read(path: paths.PathLike) -> Corpus:
     A line is a paragraph, unless the file is hard-wrapped. A file is a document, and so is a
     ``<doc>`` element. Where that gives only one document, its paragraphs are the documents.
     """
-    place = paths.locate(path)
+    place = locations.locate(path)
     files = _text_files(place) if place.is_dir() else [place]
     if (size := sum(file.stat().st_size for file in files)) > tokeniser.LARGEST:
         raise InputError(f"{place.name}: {size / 1e9:.1f} GB is too large; {tokeniser.LIMIT}")

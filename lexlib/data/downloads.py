@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from lexlib import inputs, paths
+from lexlib.cache import inputs, locations
 from lexlib.errors import InputError
 
 _REGISTRIES = ("registry.txt", "registry-wikipedia.txt")
@@ -16,8 +16,8 @@ class _Entry(NamedTuple):
     address: str
 
 
-def _entries(registry: paths.PathLike | None = None) -> dict[str, _Entry]:
-    files = [Path(registry)] if registry else [paths.BUNDLED / name for name in _REGISTRIES]
+def _entries(registry: locations.PathLike | None = None) -> dict[str, _Entry]:
+    files = [Path(registry)] if registry else [locations.BUNDLED / name for name in _REGISTRIES]
     lines = (line.split() for file in files for line in file.read_text("utf-8").splitlines())
     return {name: _Entry(sha256, address) for name, sha256, address in filter(None, lines)}
 
@@ -82,7 +82,7 @@ def _download(file: Path, entry: _Entry) -> str | None:
     return None
 
 
-def fetch(registry: paths.PathLike | None = None) -> Path:
+def fetch(registry: locations.PathLike | None = None) -> Path:
     """Download every published file that is missing or damaged, and return their folder.
 
     Parameters

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from lexlib.data.cells import Rows, Sheet
+from lexlib.data.sheets import Rows, Sheet
 from lexlib.errors import InputError
 
 # Headers without case, spaces or punctuation. If a file has two of a kind, the earlier one wins.

@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lexlib import paths
-from lexlib.data import cells, headers, values
+from lexlib.cache import locations
+from lexlib.data import headers, sheets, values
 from lexlib.errors import InputError
 
 _SPELLED = ("word", "c1", "c2", "prime", "target")
 
 
-def read(path: paths.PathLike, kind: headers.Kind) -> pd.DataFrame:
+def read(path: locations.PathLike, kind: headers.Kind) -> pd.DataFrame:
     """A user's table, with the columns that `kind` knows renamed, cleaned and checked."""
-    file = cells.open_own(path, cells.MAX_BYTES)
-    layout = headers.find(cells.sheets(file), kind)
+    file = sheets.open_own(path, sheets.MAX_BYTES)
+    layout = headers.find(sheets.sheets(file), kind)
     text = _text(layout)
     if text.empty:
         raise InputError(f"{file.name}: there are no items under the header")

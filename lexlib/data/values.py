@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lexlib.data.cells import SPREADSHEET_ERROR
+from lexlib.data.sheets import SPREADSHEET_ERROR
 
 MAX_LENGTH = 200
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from lexlib.data import cells
+from lexlib.cache.locations import PathLike
+from lexlib.data import sheets
 from lexlib.errors import InputError
-from lexlib.paths import PathLike
 
 MAX_BYTES = 8_000_000_000
 MAX_NUMBERS = 1_000_000_000
@@ -38,7 +38,7 @@ def read_vectors(path: PathLike, keep: Iterable[str] | None = None) -> tuple[lis
     """
     from lexlib.compute import progress
 
-    file = cells.open_own(path, MAX_BYTES)
+    file = sheets.open_own(path, MAX_BYTES)
     wanted = None if keep is None else set(keep)
     rows: dict[str, int] = {}
     lower: set[str] = set()

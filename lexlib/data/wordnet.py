@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lexlib import inputs
+from lexlib.cache import inputs
 from lexlib.data import bundled
 from lexlib.errors import InputError
 

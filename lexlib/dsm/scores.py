@@ -9,13 +9,13 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pandas as pd
 
-from lexlib import archive
+from lexlib.cache import archive
+from lexlib.cache.locations import PathLike
 from lexlib.compute import progress
 from lexlib.dsm.space import Space
 from lexlib.dsm.taxonomy import Taxonomy, compare
 from lexlib.errors import InputError
 from lexlib.neighbours import search, unit
-from lexlib.paths import PathLike
 
 Model = Space | Taxonomy
 _BLOCK = 2048

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexlib import archive
+from lexlib.cache import archive
+from lexlib.cache.locations import PathLike
 from lexlib.errors import InputError
-from lexlib.paths import PathLike
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from lexlib import archive
+from lexlib.cache import archive
+from lexlib.cache.locations import PathLike
 from lexlib.compute import kernel, progress
 from lexlib.data.wordnet import WordNet
 from lexlib.errors import InputError
-from lexlib.paths import PathLike
 
 MEASURES = ("path", "lch", "wup", "res", "lin", "jcn")
 _NOUN_DEPTH, _VERB_DEPTH = 19, 13

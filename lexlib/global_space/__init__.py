@@ -8,7 +8,7 @@
 from lexlib.global_space import stimuli
 from lexlib.global_space.dynamics import Settled, activation, settle, trajectory
 from lexlib.global_space.model import Model, load, scaled, train
-from lexlib.global_space.scores import accuracy, match, measures, peak_is_right, read
+from lexlib.global_space.scores import accuracy, match, measures, peak_is_right, read, sounds_right
 from lexlib.global_space.slots import Slots, reasons
 
 __all__ = [
@@ -25,6 +25,7 @@ __all__ = [
     "reasons",
     "scaled",
     "settle",
+    "sounds_right",
     "stimuli",
     "train",
     "trajectory",

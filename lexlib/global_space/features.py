@@ -6,7 +6,6 @@ import unicodedata
 
 from lexlib.errors import InputError
 
-Bits = tuple[int, ...]
 Syllable = tuple[str, str, str]
 """An onset, a nucleus and a coda, with one character a phoneme."""
 

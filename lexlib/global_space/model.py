@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lexlib import archive, paths, som
+from lexlib import som
+from lexlib.cache import archive, locations
 from lexlib.errors import InputError
 from lexlib.global_space.slots import Slots, listed
+from lexlib.words import frequencies as checked_frequencies
 
 MAX_WORDS, MAX_TOKENS = 20_000, 10_000_000
 
@@ -39,12 +41,12 @@ class Model:
         """For each unit, the number of the entry whose full vector is nearest."""
         return som.nearest(self.map.weights, self.vectors)[0][:, 0]
 
-    def save(self, path: paths.PathLike) -> None:
+    def save(self, path: locations.PathLike) -> None:
         """Write the model to one file."""
         archive.save(self, path)
 
 
-def load(path: paths.PathLike) -> Model:
+def load(path: locations.PathLike) -> Model:
     """Read a model that `Model.save` wrote."""
     return archive.load(path, Model)
 
@@ -88,7 +90,7 @@ def train(
             f"tokens must be from {len(words):,} (one an entry) to {MAX_TOKENS:,}, not {tokens:,}"
         )
     slots = slots or Slots.fit(words, sounds)
-    shares = _frequencies(words, frequencies)
+    shares = checked_frequencies(words, frequencies)
     shares = np.log1p(shares) if log_frequency else shares
     counts = 1 + np.random.default_rng([seed, 1]).multinomial(
         tokens - len(words), shares / shares.sum()
@@ -108,14 +110,3 @@ def scaled(entries: int) -> dict[str, Any]:
     schedule = {"epochs": 30, "final_sigma": 0.1, "final_rate": 0.3}
     tokens = max(8 * entries, 1000)
     return {"shape": (side, side), "tokens": tokens, "log_frequency": True, **schedule}
-
-
-def _frequencies(words: list[str], frequencies: ArrayLike | None) -> np.ndarray:
-    values = np.ones(len(words)) if frequencies is None else np.asarray(frequencies, float)
-    if values.shape != (len(words),):
-        raise InputError(f"there are {len(words):,} words but {values.size:,} frequencies")
-    if bad := np.flatnonzero(~np.isfinite(values) | (values < 0)).tolist():
-        raise InputError(f"{words[bad[0]]!r} has the frequency {values[bad[0]]}: give 0 or more")
-    if not values.any():
-        raise InputError("every frequency is 0")
-    return values

@@ -55,6 +55,12 @@ def accuracy(model: Model) -> float:
     return float((table["read"] == table["word"]).mean())
 
 
+def sounds_right(model: Model, words: Iterable[str], sounds: Iterable[str]) -> np.ndarray:
+    """Whether each sound is coded as one of its spelling's own in the lexicon."""
+    known = {vector.tobytes() for vector in model.vectors}
+    return np.array([vector.tobytes() in known for vector in model.slots.encode(words, sounds)])
+
+
 def match(patterns: np.ndarray, stored: np.ndarray, correlation: bool = False) -> np.ndarray:
     """For each pattern over the units, the nearest of `stored`, or else the best correlated."""
     pair = [np.asarray(rows, float) for rows in (patterns, stored)]

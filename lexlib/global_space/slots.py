@@ -7,6 +7,7 @@ import numpy as np
 
 from lexlib.errors import InputError
 from lexlib.global_space import features
+from lexlib.words import listed as as_list
 
 _PARTS = {"onset": 8, "nucleus": 6, "coda": 8}  # bits a phoneme
 
@@ -86,10 +87,10 @@ class Slots:
 
 def listed(texts: Iterable[str], length: int | None = None) -> list[str]:
     """Words as a list; or, given how many words there are, their pronunciations."""
-    items = [texts] if isinstance(texts, str) else list(texts)
+    items = as_list(texts)
     if length is not None and len(items) != length:
         raise InputError(f"there are {length:,} words but {len(items):,} pronunciations")
-    return [str(item) if isinstance(item, str) else item for item in items]
+    return items
 
 
 def _syllables(word: str, pronunciation: str) -> tuple[features.Syllable, ...]:

@@ -5,6 +5,7 @@ from string import ascii_lowercase
 
 import numpy as np
 import pandas as pd
+from scipy.optimize import linear_sum_assignment
 
 from lexlib import strings
 from lexlib.errors import InputError
@@ -56,6 +57,21 @@ def nonwords(words: Iterable[str], real: Iterable[str], seed: int = 0) -> dict[s
             found[word] = options[rng.integers(len(options))]
             taken.add(found[word])
     return found
+
+
+def primes(words: Iterable[str], seed: int = 0) -> pd.DataFrame:
+    """A "Near" and an "Unrelated" ``prime`` for each ``word``, with the same primes in each.
+
+    A near prime is the closest other word. The unrelated pairing is a random one among those that
+    put most primes three or more edits from their targets.
+    """
+    targets = np.array(list(words), object)
+    edits = strings.distances(targets, targets)
+    near = np.where(edits > 0, edits, edits.max() + 1).argmin(1)
+    costs = len(targets) * (edits[:, near] < 3) + np.random.default_rng(seed).random(edits.shape)
+    chosen = {"Near": near, "Unrelated": near[linear_sum_assignment(costs)[1]]}
+    tables = [{"word": targets, "condition": c, "prime": targets[at]} for c, at in chosen.items()]
+    return pd.concat(map(pd.DataFrame, tables), ignore_index=True)
 
 
 def describe(lexicon: pd.DataFrame) -> pd.DataFrame:

@@ -9,12 +9,12 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from lexlib import archive
+from lexlib.cache import archive
+from lexlib.cache.locations import PathLike
 from lexlib.compute import one_thread
 from lexlib.errors import InputError
 from lexlib.ldl import mappings
 from lexlib.ldl.cues import Cues, Form, cue_matrix, flatten, split_by
-from lexlib.paths import PathLike
 
 RIDGE = 0.02
 MOST_NUMBERS = 500_000_000

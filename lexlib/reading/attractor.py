@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lexlib import archive, compute, paths
+from lexlib import compute
+from lexlib.cache import archive, locations
 from lexlib.errors import InputError
 from lexlib.reading import codes, descent, dynamics, feedforward, lexicons
 from lexlib.reading.descent import Weights
@@ -45,7 +46,7 @@ class Attractor:
         """Each response, and its settling time."""
         return self.settle(codes.graphemes(words))
 
-    def save(self, path: paths.PathLike) -> None:
+    def save(self, path: locations.PathLike) -> None:
         """Write the network to one file."""
         archive.save(self, path)
 

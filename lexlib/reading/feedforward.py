@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from lexlib import archive, compute, paths
+from lexlib import compute
+from lexlib.cache import archive, locations
 from lexlib.errors import InputError
 from lexlib.reading import codes, descent, lexicons
 from lexlib.reading.descent import F, Inputs, Weights, fast, gather, logistic, scatter
@@ -44,7 +45,7 @@ class Feedforward:
         targets = codes.phonemes([k or s for k, s in zip(known, said, strict=True)])
         return said, -special.log_expit(np.where(targets, net, -net)).sum(axis=1, dtype=float)
 
-    def save(self, path: paths.PathLike) -> None:
+    def save(self, path: locations.PathLike) -> None:
         """Write the network to one file."""
         archive.save(self, path)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from lexlib import archive, paths
+from lexlib.cache import archive, locations
 from lexlib.errors import InputError
 from lexlib.reading import attractor, feedforward, rules, sm89
 
@@ -38,7 +38,7 @@ def train(
     return _TRAINERS[model.lower()](lexicon, seed=seed, **settings)
 
 
-def load(path: paths.PathLike) -> Model:
+def load(path: locations.PathLike) -> Model:
     """Read a model that its ``save`` wrote."""
     model = archive.load(path, object)
     if not isinstance(model, Model):

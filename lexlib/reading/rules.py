@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from lexlib import archive, paths
+from lexlib.cache import archive, locations
 from lexlib.reading import codes, lexicons
 
 _EXTRA = ("qu kn wr", "igh", "mb")  # graphemes that the networks spell with several units
@@ -59,7 +59,7 @@ class DualRoute:
         said = [self.lexicon.get(word, sounds) for word, sounds in zip(words, ruled, strict=True)]
         return said, np.array([a != b for a, b in zip(said, ruled, strict=True)], float)
 
-    def save(self, path: paths.PathLike) -> None:
+    def save(self, path: locations.PathLike) -> None:
         """Write the reader to one file."""
         archive.save(self, path)
 

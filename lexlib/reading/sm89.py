@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from lexlib import archive, compute, paths
+from lexlib import compute
+from lexlib.cache import archive, locations
 from lexlib.errors import InputError
 from lexlib.reading import codes, descent, lexicons, wickel
 from lexlib.reading.descent import F, Weights, fast, logistic
@@ -58,7 +59,7 @@ class SM89:
         """The paper's lenient scoring: whether no change of one phoneme fits the output better."""
         return wickel.unbeaten(self.activity(words), known)
 
-    def save(self, path: paths.PathLike) -> None:
+    def save(self, path: locations.PathLike) -> None:
         """Write the network to one file."""
         archive.save(self, path)
 

@@ -1,6 +1,7 @@
 """Claims, and the rules that turn an estimate into a verdict."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -12,18 +13,28 @@ VERDICTS = REPRODUCED, NOT_REPRODUCED, INCONCLUSIVE, NO_DATA = (
     "no data",
 )
 COLUMNS = ["id", "claim", "published", "estimate", "low", "high", "rule", "verdict", "note"]
+COLUMNS += ["kind", "quantity"]
+KINDS = {
+    "prediction": (REPRODUCED, NOT_REPRODUCED),
+    "check": ("passed", "failed"),
+    "question": ("supported", "not supported"),
+}
+"""Each kind of claim, with its words for a rule that holds and for one that does not."""
+SLACK = 0.1
+"""The tolerance on a published value, as a share of its distance from no effect."""
 Estimate = float | tuple[float, float, float]
 """An exact value, or an estimate with the two ends of its interval."""
 
 
 @dataclass(frozen=True)
 class Rule:
-    """Where a claim says that a quantity lies."""
+    """Where a claim says that a quantity lies. With `null`, the interval need only meet that range."""
 
     text: str
     low: float = -math.inf
     high: float = math.inf
     closed: bool = False
+    null: float | None = None
 
     def verdict(self, estimate: Estimate) -> str:
         """Reproduced if the whole interval obeys the rule, and not if none of it does."""
@@ -36,7 +47,9 @@ class Rule:
         else:
             inside = self.low < low and high < self.high
             outside = high <= self.low or low >= self.high
-        return REPRODUCED if inside else NOT_REPRODUCED if outside else INCONCLUSIVE
+        if self.null is not None:
+            inside = low > self.null or high < self.null
+        return NOT_REPRODUCED if outside else REPRODUCED if inside else INCONCLUSIVE
 
 
 def above(bound: float) -> Rule:
@@ -60,28 +73,73 @@ def near(published: float, tolerance: float) -> Rule:
     return Rule(text, published - tolerance, published + tolerance, closed=True)
 
 
-Parts = Mapping[str, tuple[Estimate, Rule]]
-"""What a claim rests on: each quantity's name, with its estimate and its rule."""
+def differs(null: float = 0) -> Rule:
+    """The quantity is not `null`, where the source gives no direction."""
+    return Rule(f"not {null:g}", null=null)
 
 
-def weigh(parts: Parts) -> dict[str, Any]:
-    """A claim's estimate, interval, rule, verdict and note. It is as good as its weakest part."""
-    if not parts:
-        nothing = dict.fromkeys(("estimate", "low", "high"), math.nan)
-        return {**nothing, "rule": "none: nothing to measure", "verdict": NO_DATA, "note": ""}
-    verdicts = {name: rule.verdict(estimate) for name, (estimate, rule) in parts.items()}
-    order = [NOT_REPRODUCED, INCONCLUSIVE, REPRODUCED]
-    weakest, *others = sorted(parts, key=lambda name: order.index(verdicts[name]))
-    also = [f"Also {name}: {describe(parts[name][0])}, {verdicts[name]}." for name in others]
+def matches(published: float, null: float = 0, tolerance: float | None = None) -> Rule:
+    """The interval meets a published size, give or take `tolerance`, and excludes `null`."""
+    slack = SLACK * abs(published - null) if tolerance is None else tolerance
+    low, high = published - slack, published + slack
+    return Rule(f"meets [{low:.3g}, {high:.3g}], and excludes {null:.3g}", low, high, True, null)
+
+
+def reaches(published: float, null: float = 0, tolerance: float | None = None) -> Rule:
+    """As `matches`, for a score: one that lies still further from `null` passes too."""
+    band = matches(published, null, tolerance)
+    low, high = (band.low, math.inf) if published > null else (-math.inf, band.high)
+    edge = low if published > null else high
+    return Rule(f"reaches {edge:.3g}, and excludes {null:.3g}", low, high, True, null)
+
+
+Parts = Mapping[str, tuple[Estimate | None, Rule]]
+"""A claim's quantity by its name and unit, with its estimate (None for no data) and its rule."""
+
+
+def order(number: str) -> tuple[bool, int, str]:
+    """Where a claim's number sorts: 3, 3a, 3b, 10, then x1."""
+    if not (found := re.fullmatch(r"(x?)(\d+)([a-z]?)", number)):
+        raise ValueError(f"a claim's number is like 3, '3a' or 'x1', not {number!r}")
+    return bool(found[1]), int(found[2]), found[3]
+
+
+def kind_of(number: str) -> str:
+    """The kind that a number implies: an x marks a question of ours."""
+    return "question" if number.rpartition(".")[2].startswith("x") else "prediction"
+
+
+def totals(rows: Any) -> dict[str, int]:
+    """How many of the predictions in a table of claims have each verdict."""
+    verdicts = rows.verdict[rows.kind == "prediction"]
+    return {verdict: int((verdicts == verdict).sum()) for verdict in VERDICTS}
+
+
+def weigh(parts: Parts, kind: str = "prediction") -> dict[str, Any]:
+    """A claim's estimate, interval, rule, verdict and note. Of several parts, the weakest counts."""
+    if kind not in KINDS:
+        raise ValueError(f"a claim's kind is one of {', '.join(KINDS)}, not {kind!r}")
+    worded = dict(zip((REPRODUCED, NOT_REPRODUCED), KINDS[kind], strict=True))
+    ranks = [NOT_REPRODUCED, NO_DATA, INCONCLUSIVE, REPRODUCED]
+    judged = [
+        (NO_DATA if estimate is None else rule.verdict(estimate), name, estimate, rule.text)
+        for name, (estimate, rule) in parts.items()
+    ]
+    judged.sort(key=lambda part: ranks.index(part[0]))
+    (verdict, quantity, estimate, text), *others = judged or [(NO_DATA, "", None, "")]
+    also = [f"Also {n} {t}: {describe(e)}, {worded.get(v, v)}." for v, n, e, t in others]
     return {
-        **dict(zip(("estimate", "low", "high"), _triple(parts[weakest][0]), strict=True)),
-        "rule": "; and ".join(f"{name} {parts[name][1].text}" for name in (weakest, *others)),
-        "verdict": verdicts[weakest],
+        **dict(zip(("estimate", "low", "high"), _triple(estimate), strict=True)),
+        "rule": text,
+        "verdict": worded.get(verdict, verdict),
         "note": " ".join(also),
+        "kind": kind,
+        "quantity": quantity,
     }
 
 
-def _triple(estimate: Estimate) -> tuple[float, float, float]:
+def _triple(estimate: Estimate | None) -> tuple[float, float, float]:
+    estimate = math.nan if estimate is None else estimate
     value, low, high = estimate if isinstance(estimate, tuple) else (estimate, math.nan, math.nan)
     return float(value), float(low), float(high)
 
@@ -96,7 +154,7 @@ def number(value: float) -> str:
     return f"{value:.5g}" if short in ("1", "100") and value < float(short) else short
 
 
-def describe(estimate: Estimate) -> str:
+def describe(estimate: Estimate | None) -> str:
     """An estimate and its interval, as text."""
     value, low, high = map(number, _triple(estimate))
     return f"{value} [{low}, {high}]" if low else value or "undefined"

@@ -12,7 +12,11 @@ from typing import Any
 import pandas as pd
 from filelock import FileLock
 
-from lexlib import cache, inputs, paths, profiles, sources
+from lexlib import cache
+from lexlib.cache import inputs
+from lexlib.cache import locations
+from lexlib.results import profiles
+from lexlib.cache import keys
 from lexlib.errors import InputError
 
 PROVENANCE = "provenance.json"
@@ -26,8 +30,8 @@ def destination(study: str, parameters: Mapping[str, Any]) -> Path:
     if profile == "smoke":
         return Path(tempfile.mkdtemp(prefix="lexlib-smoke-")) / study
     if profile != "custom":
-        return paths.root() / "results" / profile / study
-    return paths.root() / "results" / "custom" / hashed_name(study, parameters)
+        return locations.root() / "results" / profile / study
+    return locations.root() / "results" / "custom" / hashed_name(study, parameters)
 
 
 def hashed_name(study: str, parameters: Mapping[str, Any]) -> str:
@@ -85,8 +89,8 @@ def publish(draft: Path, target: Path) -> None:
     write_json(read_provenance(draft) | {"files": files}, draft / PROVENANCE)
     target = target.resolve()
     new, old = (target.with_name(f".{target.name}.lexlib-{age}") for age in ("new", "old"))
-    paths.cache().mkdir(parents=True, exist_ok=True)
-    with FileLock(paths.cache() / f"{sources.digest(str(target))}.lock"):
+    locations.cache().mkdir(parents=True, exist_ok=True)
+    with FileLock(locations.cache() / f"{keys.digest(str(target))}.lock"):
         if old.exists() and not target.exists():  # a run was killed between its two renames
             old.rename(target)
         refuse_clashes(target, [*names, PROVENANCE])

@@ -14,7 +14,10 @@ import numpy as np
 from llvmlite import binding
 from threadpoolctl import threadpool_info
 
-from lexlib import inputs, paths, profiles, sources
+from lexlib.cache import inputs
+from lexlib.cache import locations
+from lexlib.results import profiles
+from lexlib.cache import keys
 
 FORMAT = 1
 
@@ -22,7 +25,7 @@ FORMAT = 1
 def describe(study: str, parameters: Mapping[str, Any]) -> dict[str, Any]:
     """The parameters, code, inputs and packages of the run in this process."""
     loaded = [name for name in sys.modules if name.startswith("lexlib.")]
-    code = {name: sources.AT_START.get(name) for name in sources.checksums(loaded)}
+    code = keys.checksums(loaded)
     return {
         "format": FORMAT,
         "study": study,
@@ -40,7 +43,7 @@ def describe(study: str, parameters: Mapping[str, Any]) -> dict[str, Any]:
 
 def notebook_checksum(study: str) -> str:
     """The checksum of a source notebook's text and code, whatever outputs it holds."""
-    return sources.digest("\n".join("".join(cell["source"]) for cell in profiles.cells(study)))
+    return keys.digest("\n".join("".join(cell["source"]) for cell in profiles.cells(study)))
 
 
 def _arithmetic() -> str:
@@ -49,11 +52,11 @@ def _arithmetic() -> str:
     blas = sorted(f"{pool['version']} {pool.get('architecture')}" for pool in pools)
     target = os.environ.get("NUMBA_CPU_NAME") or binding.get_host_cpu_name()
     system = platform.system(), platform.machine(), platform.libc_ver()
-    return sources.digest(str([system, blas, target, np.show_config("dicts")["SIMD Extensions"]]))
+    return keys.digest(str([system, blas, target, np.show_config("dicts")["SIMD Extensions"]]))
 
 
 def _commit() -> str | None:
-    checkout = paths.checkout()
+    checkout = locations.checkout()
     if not (checkout and shutil.which("git")):
         return None
     asked = subprocess.run(["git", "rev-parse", "HEAD"], cwd=checkout, capture_output=True)

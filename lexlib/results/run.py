@@ -13,7 +13,10 @@ import matplotlib.pyplot as plt
 import pandas as pd
 from matplotlib.figure import Figure
 
-from lexlib import compute, figures, inputs, paths, profiles, stats
+from lexlib import compute, figures, stats
+from lexlib.cache import inputs
+from lexlib.cache import locations
+from lexlib.results import profiles
 from lexlib.results import claims, folder, provenance, show
 
 
@@ -88,20 +91,37 @@ class Run:
             self.table(name, make(), f"Made anew, in place of data/stored/{self.study}/{name}.csv.")
             return folder.read_table(self._file("tables", name, "csv"))
         relative = f"stored/{self.study}/{name}.csv"
-        inputs.record(f"bundled/{relative}", inputs.checksum(paths.BUNDLED / relative))
-        return folder.read_table(paths.BUNDLED / relative)
+        inputs.record(f"bundled/{relative}", inputs.checksum(locations.BUNDLED / relative))
+        return folder.read_table(locations.BUNDLED / relative)
 
     def claim(
-        self, number: int | str, claim: str, published: str, parts: claims.Parts, note: str = ""
+        self,
+        number: int | str,
+        claim: str,
+        published: str,
+        parts: claims.Parts,
+        note: str = "",
+        *,
+        kind: str | None = None,
     ) -> None:
-        """Judge a claim: the source's by its number, or one of our own as ``"x1"``, ``"x2"``...
+        """Judge a claim, and show its verdict.
 
-        `parts` maps each quantity's name to its estimate and rule, as in
-        ``{"slope": (fit.interval("x"), above(0))}``. With no parts the verdict is ``no data``.
+        Parameters
+        ----------
+        number
+            Such as 3 or ``"3a"`` for the source's, and ``"x1"`` for our own.
+        parts
+            The quantity's name and unit, with its estimate and rule, as in
+            ``{"Slope (ms a letter)": (fit.interval("x"), above(0))}``. None means no data.
+        kind
+            "prediction", "check" or "question". By default a number with an x is a question, and
+            any other a prediction.
         """
+        claims.order(number := str(number))
         row = {"id": f"{self.study}.{number}", "claim": claim, "published": published}
-        row |= claims.weigh(parts)
-        self._claims[str(number)] = row | {"note": f"{note} {row['note']}".strip()}
+        row |= claims.weigh(parts, kind or claims.kind_of(number))
+        self._claims[number] = row | {"note": f"{note} {row['note']}".strip()}
+        show.claim(self._claims[number])
 
     def say(self, markdown: str) -> None:
         """Show a paragraph whose numbers were computed."""
@@ -110,16 +130,21 @@ class Run:
     @property
     def claims(self) -> pd.DataFrame:
         """The claims so far: the source's in order, then our own."""
-        order = sorted(self._claims, key=lambda n: (n.startswith("x"), int(n.lstrip("x"))))
+        order = sorted(self._claims, key=claims.order)
         return pd.DataFrame([self._claims[n] for n in order], columns=claims.COLUMNS)
 
     def verdicts(self) -> None:
-        """Count the verdicts on the source's claims, and show every claim."""
-        sourced = self.claims[~self.claims.id.str.contains(r"\.x")]
-        numbers = sourced.id.str.partition(".")[2].groupby(sourced.verdict).agg(", ".join)
+        """Count the verdicts on the source's predictions, and show every claim."""
+        sourced = self.claims.query("kind == 'prediction'")
+        numbers = sourced.id.map(lambda id: id.partition(".")[2]).groupby(sourced.verdict).agg(", ".join)
         found = [f"**{v.capitalize()}:** {numbers[v]}." for v in claims.VERDICTS if v in numbers]
-        self.say(" ".join([f"The source makes {len(sourced)} claims.", *found]))
+        self.say(" ".join([f"We test {len(sourced)} of the source's predictions.", *found]))
         show.verdicts(self.claims)
+
+    def finish_early(self) -> None:
+        """Finish, and stop before the cells below. papermill counts that as success."""
+        self.finish()
+        raise SystemExit(0)
 
     def finish(self) -> None:
         """Write the claims and provenance, publish the folder, and say what it holds."""
@@ -135,7 +160,7 @@ class Run:
             target = folder.destination(self.study, self.parameters)
             folder.publish(self._draft, target)
             temporary = record["profile"] == "smoke"
-            place = f"in `{target.parent.name if temporary else paths.shareable(target)}`"
+            place = f"in `{target.parent.name if temporary else locations.shareable(target)}`"
             place += ", under the system's temporary folder" * temporary
         count = Counter(kind for kind, _ in self._outputs)
         self.say(

@@ -1,7 +1,9 @@
 """How saved outputs appear in a notebook. Each carries a tag by which a supplement finds it."""
 
 import base64
+from collections.abc import Mapping
 from html import escape
+from typing import Any
 
 import pandas as pd
 from IPython.display import display
@@ -46,16 +48,26 @@ def prose(markdown: str) -> None:
     display({"text/markdown": markdown, "text/plain": markdown}, metadata=tag, raw=True)
 
 
+def claim(row: Mapping[str, Any]) -> None:
+    """One claim's verdict, with the numbers that decide it."""
+    title = f"{row['kind'].capitalize()} {row['id'].partition('.')[2]}: {row['verdict']}."
+    ours = claims.describe((row["estimate"], row["low"], row["high"]))
+    found = f"{row['quantity']}: {ours}; rule: {row['rule']}." * (row["verdict"] != claims.NO_DATA)
+    text = f"{row['claim']}. {found} {row['note']}"
+    html = f'<p class="{_TEXT}"><b>{escape(title)}</b> {escape(text)}</p>'
+    display({"text/html": html, "text/plain": f"{title} {text}"}, raw=True)
+
+
 def verdicts(rows: pd.DataFrame) -> None:
     """The claims, with each estimate and its interval in one column."""
     ours = [
         "" if row.verdict == claims.NO_DATA else claims.describe((row.estimate, row.low, row.high))
         for row in rows.itertuples()
     ]
-    frame = rows.assign(ours=ours)[["id", "claim", "published", "ours", "rule", "verdict", "note"]]
+    frame = rows.assign(ours=ours)[["id", "kind", "claim", "published", "quantity", "ours", "verdict"]]
     with pd.option_context("display.max_colwidth", None):
         html = frame.to_html(index=False, border=0, justify="left")
     html = html.replace("<td>", '<td style="text-align: left">')
-    caption = "Each verdict is computed by the rule in its row. Intervals are 95%."
+    caption = "Intervals are 95%. The file also has each rule and note."
     text = frame[["id", "ours", "verdict"]].to_string(index=False)
     captioned("claims", "claims.csv", caption, html, text)

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from lexlib import archive, compute, paths
+from lexlib import compute
+from lexlib.cache import archive, locations
 from lexlib.errors import InputError
 from lexlib.som import online, scores
 
@@ -43,12 +44,12 @@ class Map:
         """The best unit for each vector."""
         return scores.nearest(vectors, self.weights)[0][:, 0]
 
-    def save(self, path: paths.PathLike) -> None:
+    def save(self, path: locations.PathLike) -> None:
         """Write the map to one file."""
         archive.save(self, path)
 
 
-def load(path: paths.PathLike) -> Map:
+def load(path: locations.PathLike) -> Map:
     """Read a map that `Map.save` wrote."""
     return archive.load(path, Map)
 

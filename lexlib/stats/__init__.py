@@ -10,6 +10,7 @@ from lexlib.stats.intervals import (
     proportion,
 )
 from lexlib.stats.models import compare, lm, lmer
+from lexlib.stats.summaries import mean_over, means
 
 __all__ = [
     "Fit",
@@ -21,5 +22,7 @@ __all__ = [
     "lmer",
     "log_bayes_factor",
     "mean",
+    "mean_over",
+    "means",
     "proportion",
 ]

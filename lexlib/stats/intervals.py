@@ -61,7 +61,7 @@ def mean(values: ArrayLike, *, level: float = 0.95) -> Interval:
     return Interval(float(x.mean()), float(x.mean() - half), float(x.mean() + half))
 
 
-def proportion(hits: int, n: int, *, level: float = 0.95) -> Interval:
+def proportion(hits: float, n: float, *, level: float = 0.95) -> Interval:
     """A proportion and Wilson's score interval."""
     if not 0 <= hits <= n:
         raise InputError(f"cannot have {hits} hits in {n} trials")

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from lexlib import archive, compute, paths
+from lexlib import compute
+from lexlib.cache import archive, locations
 from lexlib.errors import InputError
 from lexlib.tsom import links, sequences, ticks
 from lexlib.tsom.sequences import Word
@@ -58,12 +59,12 @@ class Map:
         state = ticks.State(self.weights, match, self.sending, self.naive, *self.shape)
         return ticks.present(state, links.pack(self.learned), stream, ticks.Rates(self.alpha))
 
-    def save(self, path: paths.PathLike) -> None:
+    def save(self, path: locations.PathLike) -> None:
         """Write the map to one file."""
         archive.save(self, path)
 
 
-def load(path: paths.PathLike) -> Map:
+def load(path: locations.PathLike) -> Map:
     """Read a map that `Map.save` wrote."""
     return archive.load(path, Map)
 

@@ -4,7 +4,7 @@ import nbformat
 import pytest
 import yaml
 
-from lexlib import profiles
+from lexlib.results import profiles
 
 PARAMETERS = {
     "seed": 0,

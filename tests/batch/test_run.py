@@ -11,10 +11,9 @@ import papermill
 import psutil
 import pytest
 
-from lexlib import profiles
 from lexlib.batch import scrub
 from lexlib.batch.cli import main
-from lexlib.results import folder
+from lexlib.results import folder, profiles
 
 
 def contents(place):

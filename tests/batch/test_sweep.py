@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pandas as pd
 import pytest
 
-from lexlib import profiles, sources
 from lexlib.batch.cli import main
 from lexlib.batch.sweep import cells, plot, sweep
-from lexlib.results import claims, folder
+from lexlib.cache import keys
+from lexlib.results import claims, folder, profiles
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_a_sweep_lists_a_failure_and_resumes(project, capsys, monkeypatch):
     (job,) = cells.plan("reading", profiles.resolve("reading"), {"fail": [False]}, out / "cells")
     (cell / "tables" / "trials.csv").write_text("")
     assert "altered" in cells.unfinished(job)
-    monkeypatch.setitem(sources.AT_START, "lexlib/figures.py", "edited")
+    monkeypatch.setitem(keys.AT_START, "lexlib/figures.py", "edited")
     assert "lexlib/figures.py" in cells.unfinished(job)
 
 

@@ -4,10 +4,10 @@ import shutil
 import pandas as pd
 import pytest
 
-from lexlib import inputs, sources
-from lexlib.batch import compare, run, saved
+from lexlib.batch import compare, saved, schedule
 from lexlib.batch.cli import main
 from lexlib.batch.execute import Outcome
+from lexlib.cache import inputs, keys
 from lexlib.results import folder
 
 
@@ -41,7 +41,7 @@ def test_a_run_verifies_and_a_tampered_one_does_not(project, tmp_path, capsys, m
         assert words in capsys.readouterr().out
         shutil.copytree(honest, place, dirs_exist_ok=True)
 
-    monkeypatch.setattr(run, "run_all", replay)
+    monkeypatch.setattr(schedule, "run_all", replay)
     check(0, "results/paper/reading: identical")
     for options in ([], ["--no-rerun"]):
         (place / "figures" / "slope.png").write_bytes(b"")
@@ -62,7 +62,7 @@ def test_a_run_verifies_and_a_tampered_one_does_not(project, tmp_path, capsys, m
         check(status, words)
 
     check(0, "unchanged", "--no-rerun")
-    monkeypatch.setitem(sources.AT_START, "lexlib/figures.py", "edited")
+    monkeypatch.setitem(keys.AT_START, "lexlib/figures.py", "edited")
     check(1, "older than lexlib/figures.py", "--no-rerun")
     notebook = project / "notebooks" / "reading.ipynb"
     notebook.write_text(notebook.read_text().replace("0.1 *", "0.2 *"))

@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from lexlib import inputs, paths
+from lexlib.cache import inputs, locations
 from lexlib.data import bundled
 from lexlib.errors import InputError
 
@@ -14,12 +14,12 @@ def english():
 
 
 def test_the_bundle_is_under_30_mb():
-    assert sum(f.stat().st_size for f in paths.BUNDLED.rglob("*") if f.is_file()) < 30e6
+    assert sum(f.stat().st_size for f in locations.BUNDLED.rglob("*") if f.is_file()) < 30e6
 
 
 def test_every_bundled_file_has_its_origin_stated():
-    readme = (paths.BUNDLED / "README.md").read_text("utf-8")
-    files = [f.name for f in paths.BUNDLED.iterdir() if f.suffix != ".md" and f.name[0] != "."]
+    readme = (locations.BUNDLED / "README.md").read_text("utf-8")
+    files = [f.name for f in locations.BUNDLED.iterdir() if f.suffix != ".md" and f.name[0] != "."]
     assert [name for name in files if name not in readme] == []
 
 
@@ -56,7 +56,7 @@ def test_compounds_sound_like_their_parts(english):
 
 
 def test_a_table_keeps_words_as_words(tmp_path, monkeypatch):
-    monkeypatch.setattr(paths, "BUNDLED", tmp_path)
+    monkeypatch.setattr(locations, "BUNDLED", tmp_path)
     monkeypatch.setattr(inputs, "seen", {})
     (tmp_path / "t.tsv").write_text('word\tprime\tn\ntrue\tnull\t1\nfalse\t"nan\t\n')
     table = bundled.table("t.tsv")
@@ -70,5 +70,5 @@ def test_every_call_notes_its_input(monkeypatch):
     bundled.compounds()
     monkeypatch.setattr(inputs, "seen", {})
     bundled.compounds()
-    sha256 = inputs.checksum(paths.BUNDLED / "compounds.tsv")
+    sha256 = inputs.checksum(locations.BUNDLED / "compounds.tsv")
     assert inputs.seen == {"bundled/compounds.tsv": sha256}

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from lexlib import inputs
+from lexlib.cache import inputs
 from lexlib.data import corpus, downloads, tokeniser
 from lexlib.errors import InputError
 

@@ -7,7 +7,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from lexlib import data, inputs
+from lexlib import data
+from lexlib.cache import inputs
 from lexlib.data import downloads
 from lexlib.errors import InputError
 

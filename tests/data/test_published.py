@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from lexlib import inputs
+from lexlib.cache import inputs
 from lexlib.data import published as tables
 from lexlib.errors import InputError
 

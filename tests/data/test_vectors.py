@@ -5,7 +5,8 @@ import gzip
 import numpy as np
 import pytest
 
-from lexlib import data, paths
+from lexlib import data
+from lexlib.cache import locations
 from lexlib.data import vectors
 from lexlib.errors import InputError
 
@@ -21,7 +22,7 @@ def test_agrees_with_gensim(monkeypatch):
     from gensim.models import KeyedVectors
 
     monkeypatch.setattr(vectors, "_BLOCK", 7)
-    file = paths.BUNDLED / "examples/vectors.txt"
+    file = locations.BUNDLED / "examples/vectors.txt"
     words, array = data.read_vectors(file)
     reference = KeyedVectors.load_word2vec_format(file)
     assert words == reference.index_to_key

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lexlib import inputs
+from lexlib.cache import inputs
 from lexlib.data import wordnet
 from lexlib.errors import InputError
 

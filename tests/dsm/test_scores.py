@@ -5,7 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lexlib import archive, data, dsm, stats
+from lexlib import data, dsm, stats
+from lexlib.cache import archive
 from lexlib.errors import InputError
 
 SAVED = Path(__file__).parents[1] / "saved"

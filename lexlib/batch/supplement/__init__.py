@@ -10,9 +10,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from lexlib import paths, sources
-from lexlib.batch import run
+from lexlib.batch import schedule
 from lexlib.batch.saved import Saved
+from lexlib.cache import keys, locations
 from lexlib.errors import InputError
 from lexlib.results import folder
 
@@ -66,7 +66,7 @@ def write(runs: Sequence[Saved], target: Path) -> None:
         "supplement.pdf": text.pdf(),
         "supplement.html": text.html(),
         "tables.xlsx": exports.workbook([s for pair in named.items() for s in _sheets(*pair)]),
-        "DATA.md": (paths.BUNDLED / "README.md").read_bytes(),
+        "DATA.md": (locations.BUNDLED / "README.md").read_bytes(),
         **_environment(named),
     }
     for home, one in named.items():
@@ -105,7 +105,7 @@ def _environment(named: Mapping[str, Saved]) -> dict[str, str | bytes]:
     for home, one in named.items():
         pins = [f"{n}=={v}\n" for n, v in one.record["packages"].items() if n != "lexlib"]
         files[f"environment/{home}.txt"] = "".join([f"# Python {one.record['python']}\n", *pins])
-    checkout = paths.checkout()
+    checkout = locations.checkout()
     for name in _PINS:
         if checkout and (checkout / name).is_file():
             files[f"environment/{name}"] = (checkout / name).read_bytes()
@@ -141,7 +141,7 @@ def _guide(named: Mapping[str, Saved]) -> str:
 def _seal(archive: zipfile.ZipFile) -> bytes:
     """A comment that marks a zip as lexlib's, for as long as nobody changes what is in it."""
     contents = [(entry.filename, entry.CRC) for entry in archive.infolist()]
-    return f"lexlib supplement {sources.digest(json.dumps(contents))}".encode()
+    return f"lexlib supplement {keys.digest(json.dumps(contents))}".encode()
 
 
 def _refuse_clash(target: Path) -> None:
@@ -152,7 +152,7 @@ def _refuse_clash(target: Path) -> None:
             if archive.comment == _seal(archive):
                 return
     raise InputError(
-        f"{run.place(target)} is in the way, and is not as lexlib wrote it: "
+        f"{schedule.place(target)} is in the way, and is not as lexlib wrote it: "
         "move it, or name another file with --out"
     )
 

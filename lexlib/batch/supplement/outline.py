@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from lexlib import profiles
 from lexlib.batch.saved import Saved
+from lexlib.results import profiles
 
 Cell = dict[str, Any]
 

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from lexlib import paths, profiles
-from lexlib.batch import run
+from lexlib.batch import schedule
 from lexlib.batch.sweep import cells, cluster, gather
+from lexlib.cache import locations
 from lexlib.errors import InputError
-from lexlib.results import folder
+from lexlib.results import folder, profiles
 
 
 def sweep(
@@ -32,7 +32,7 @@ def sweep(
     base = profiles.resolve(study, profile, shared)
     if not out:
         fixed = {name: value for name, value in base.items() if name not in grid}
-        out = paths.root() / "results" / "sweeps" / folder.hashed_name(study, fixed)
+        out = locations.root() / "results" / "sweeps" / folder.hashed_name(study, fixed)
     out = out.resolve()
     gather.check(out)
     jobs = cells.plan(study, base, grid, out / "cells")
@@ -40,11 +40,13 @@ def sweep(
     print(f"{len(jobs)} cells, {len(jobs) - len(waiting)} already finished", file=sys.stderr)
     outcomes = []
     if waiting:
-        outcomes = cluster.run_all(waiting, scheduler) if scheduler else run.run_all(waiting, cores)
+        outcomes = (
+            cluster.run_all(waiting, scheduler) if scheduler else schedule.run_all(waiting, cores)
+        )
     errors = {o.job.target: o.error or cells.unfinished(o.job) for o in outcomes}
     gather.write(out, grid, jobs, errors)
     failed = [outcome for outcome in outcomes if errors[outcome.job.target]]
     for outcome in failed:
-        print(run.failure(replace(outcome, error=errors[outcome.job.target])), file=sys.stderr)
-    print(f"{len(jobs) - len(failed)} of {len(jobs)} cells are gathered in {run.place(out)}")
+        print(schedule.failure(replace(outcome, error=errors[outcome.job.target])), file=sys.stderr)
+    print(f"{len(jobs) - len(failed)} of {len(jobs)} cells are gathered in {schedule.place(out)}")
     return int(bool(failed))

@@ -9,11 +9,11 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from lexlib import cache, profiles
+from lexlib import cache
 from lexlib.batch import saved
 from lexlib.batch.execute import Job
 from lexlib.errors import InputError
-from lexlib.results import folder
+from lexlib.results import folder, profiles
 
 Grid = dict[str, list[Any]]
 LARGEST = 10_000

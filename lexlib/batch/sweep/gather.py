@@ -8,13 +8,13 @@ from typing import Any
 
 import pandas as pd
 
-from lexlib import inputs, paths, profiles
-from lexlib.batch import run, saved
+from lexlib.batch import saved, schedule
 from lexlib.batch.execute import Job
 from lexlib.batch.sweep import plot
 from lexlib.batch.sweep.cells import Grid
+from lexlib.cache import inputs, locations
 from lexlib.errors import InputError
-from lexlib.results import claims, folder
+from lexlib.results import claims, folder, profiles
 
 _FILES = ["cells.csv", "claims.csv", "fixed.csv", "sweep.pdf", "sweep.png", folder.PROVENANCE]
 _CELLS = ["status", "error", "folder"]
@@ -25,7 +25,7 @@ def check(out: Path) -> None:
     """Refuse a folder in which the tables would replace anything but an earlier sweep's."""
     folder.refuse_clashes(out, _FILES)
     if (out / folder.PROVENANCE).exists() and "grid" not in folder.read_provenance(out):
-        raise InputError(f"{run.place(out)} holds a run, not a sweep: choose another --out")
+        raise InputError(f"{schedule.place(out)} holds a run, not a sweep: choose another --out")
 
 
 def write(out: Path, grid: Grid, jobs: Sequence[Job], errors: Mapping[Path, str]) -> None:
@@ -69,7 +69,7 @@ def write(out: Path, grid: Grid, jobs: Sequence[Job], errors: Mapping[Path, str]
 def _value(job: Job, name: str) -> Any:
     value = job.parameters[name]
     if isinstance(value, str) and (own := profiles.files(job.study, {name: value})):
-        return paths.shareable(own[name]) if Path(value).is_absolute() else value
+        return locations.shareable(own[name]) if Path(value).is_absolute() else value
     return saved.typed(value) if isinstance(value, list) else value
 
 

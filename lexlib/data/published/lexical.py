@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from lexlib import phones, words
 from lexlib.data import bundled
 from lexlib.data.published.files import choose, read_csv, read_r, read_tsv, select
 
@@ -29,11 +30,9 @@ _LADEC = {
     "elp_naming_rt": "elp_naming_mean_rt",
     "blp_rt": "BLPrt",
 }
-_WIKIPRON = {
-    **dict.fromkeys(("english", "en", "eng"), "wikipron/eng_latn_uk_broad_filtered.tsv"),
-    **dict.fromkeys(("dutch", "nl", "nld"), "wikipron/nld_latn_broad_filtered.tsv"),
-}
-_MALD_PHONES = {p.lower(): p for p in bundled.IPA if p.isalpha()} | {"ax": "AH", "axr": "ER"}
+WIKIPRON = {"en": "eng_latn_uk", "nl": "nld_latn", "de": "deu_latn", "fr": "fra_latn"}
+WIKIPRON |= {"it": "ita_latn", "es": "spa_latn_ca"}
+_MALD_PHONES = {p.lower(): p for p in phones.ARPABET} | {"ax": "AH", "axr": "ER"}
 
 
 def ladec() -> pd.DataFrame:
@@ -81,12 +80,17 @@ def dlp() -> pd.DataFrame:
     return items.merge(stimuli, how="left", on="word", validate="many_to_one")
 
 
+def wikipron_file(language: str) -> str:
+    """The name of a language's WikiPron file in the registry."""
+    return f"wikipron/{choose(words.language(language), WIKIPRON)}_broad_filtered.tsv"
+
+
 def wikipron(language: str) -> pd.DataFrame:
-    """Wiktionary's "English" (British) or "Dutch" pronunciations, a row each.
+    """Wiktionary's pronunciations in one of six languages, a row each. English is British.
 
     ``word`` keeps its capitals, and ``pronunciation`` is IPA segments between spaces.
     """
-    return read_tsv(choose(language, _WIKIPRON), ["word", "pronunciation"])
+    return read_tsv(wikipron_file(language), ["word", "pronunciation"])
 
 
 def ipa_dict() -> pd.DataFrame:

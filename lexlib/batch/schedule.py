@@ -12,9 +12,9 @@ from pathlib import Path
 import pandas as pd
 from tqdm import tqdm
 
-from lexlib import compute, profiles
+from lexlib import compute
 from lexlib.batch.execute import Job, Outcome, execute
-from lexlib.results import claims, folder
+from lexlib.results import claims, folder, profiles
 
 _LONGEST_FIRST = ("priming", "reading", "compounds", "pseudowords", "global_space")
 
@@ -108,7 +108,6 @@ def summary(outcomes: Sequence[Outcome]) -> str:
     """A table of each finished study's verdicts and folder."""
     rows = []
     for job in (outcome.job for outcome in outcomes if not outcome.error):
-        verdicts = folder.read_table(job.target / "claims.csv").verdict
-        counts = {verdict: (verdicts == verdict).sum() for verdict in claims.VERDICTS}
+        counts = claims.totals(folder.read_table(job.target / "claims.csv"))
         rows.append({"study": job.study, **counts, "files": place(job.target)})
     return pd.DataFrame(rows).to_string(index=False) if rows else ""

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from lexlib.cache.locations import PathLike
 from lexlib.data import bundled, tables, values
 from lexlib.data.headers import Kind
 from lexlib.errors import InputError
-from lexlib.paths import PathLike
 
 _BOUNDARIES = (r" ?[|+_·] ?", r" ?[-\u2010-\u2014] ?", " ")  # the first that a word holds counts
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import yaml
 
-from lexlib import paths
+from lexlib.cache import locations
 from lexlib.errors import InputError
 
 STUDIES = ("compounds", "global_space", "reading", "priming", "pseudowords")
@@ -29,7 +29,7 @@ def known(name: str, names: Collection[str], what: str) -> str:
 
 def notebook(study: str) -> Path:
     """A study's source notebook."""
-    return paths.notebooks() / f"{known(study, STUDIES, 'study')}.ipynb"
+    return locations.notebooks() / f"{known(study, STUDIES, 'study')}.ipynb"
 
 
 def cells(study: str) -> list[dict[str, Any]]:
@@ -125,12 +125,12 @@ def given_paths(study: str, values: Mapping[str, Any]) -> dict[str, str]:
 
 def files(study: str, values: Mapping[str, Any]) -> dict[str, Path]:
     """The user's files among `values`."""
-    return {name: paths.locate(path) for name, path in given_paths(study, values).items()}
+    return {name: locations.locate(path) for name, path in given_paths(study, values).items()}
 
 
 def shareable(study: str, values: Mapping[str, Any]) -> Parameters:
     """`values`, with each of the user's files under a name that gives away no folder."""
-    return {**values, **{name: paths.shareable(f) for name, f in files(study, values).items()}}
+    return {**values, **{name: locations.shareable(f) for name, f in files(study, values).items()}}
 
 
 def name_of(study: str, values: Mapping[str, Any]) -> str:

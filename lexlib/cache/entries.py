@@ -13,20 +13,20 @@ from typing import Any, ParamSpec, TypeVar, cast
 import numpy as np
 from filelock import FileLock
 
-from lexlib import archive, inputs, paths, sources
+from lexlib.cache import archive, inputs, keys, locations
 from lexlib.errors import InputError
 
 P = ParamSpec("P")
 R = TypeVar("R")
-_LIBRARIES = ("gensim", "numba", "numpy", "pandas", "scikit-learn", "scipy")
+_LIBRARIES = ("numba", "numpy", "pandas", "scipy", "wordfreq")
 
 
 def cached(function: Callable[P, R]) -> Callable[P, R]:
     """A lexlib function that computes each result once and then reads it from disk.
 
-    The key covers the function's module, all of lexlib that it imports, the numerical libraries'
-    versions and every argument. A `Path` counts by its content, and an object with a ``checksum``
-    by that.
+    The key covers the code of the function's module and of the models that it imports, the
+    numerical libraries' versions and every argument. A `Path` counts by its content, and an object
+    with a ``checksum`` by that.
     """
     if not function.__module__.startswith("lexlib."):
         raise TypeError("only lexlib's functions can be cached: edits to others would go unseen")
@@ -36,7 +36,7 @@ def cached(function: Callable[P, R]) -> Callable[P, R]:
         call = inspect.signature(function).bind(*args, **kwargs)
         call.apply_defaults()
         name = f"{function.__module__.removeprefix('lexlib.')}.{function.__qualname__}"
-        entry = paths.cache() / name / f"{_key(function.__module__, call.arguments)}.zip"
+        entry = locations.cache() / name / f"{_key(function.__module__, call.arguments)}.zip"
         entry.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(entry.with_suffix(".lock")):
             with contextlib.suppress(InputError):  # absent or damaged
@@ -50,9 +50,7 @@ def cached(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def _key(module: str, arguments: dict[str, Any]) -> str:
-    code = sources.checksums([module])
-    running = [sources.AT_START.get(name) for name in code]
-    return fingerprint([code, running, _versions(), dict(arguments)])
+    return fingerprint([keys.of(module), _versions(), dict(arguments)])
 
 
 def fingerprint(value: Any) -> str:

@@ -14,7 +14,7 @@ from typing import Any
 
 import pandas as pd
 
-from lexlib import inputs, paths
+from lexlib.cache import inputs, locations
 from lexlib.errors import InputError
 
 MAX_BYTES = 200_000_000
@@ -66,9 +66,9 @@ class Sheet:
         return max(widths)
 
 
-def open_own(path: paths.PathLike, limit: int) -> Path:
+def open_own(path: locations.PathLike, limit: int) -> Path:
     """Find a user's file, refuse it if it has over `limit` bytes, and note it as an input."""
-    file = paths.locate(path)
+    file = locations.locate(path)
     if not file.is_file():
         raise InputError(f"{file.name}: this is not a file; give the path of one")
     _check_size(file.name, file.stat().st_size, limit)

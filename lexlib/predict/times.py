@@ -38,7 +38,7 @@ def report(
     predictions: pd.DataFrame,
     predictors: Mapping[str, str],
     item: Sequence[str] = ("word",),
-) -> pd.DataFrame:
+) -> None:
     """Save the table ``own_items``. If it has response times, fit and draw them.
 
     Parameters
@@ -53,10 +53,10 @@ def report(
         The columns of `items` that identify an item.
     """
     table = join(items, predictions)
-    refused = int((predictions["reason"].fillna("") != "").sum())
-    run.table("own_items", table, f"Your {len(table):,} rows. A reason is given for {refused:,}.")
+    scored = int((predictions["reason"].fillna("") == "").sum())
+    run.table("own_items", table, f"{scored:,} of {len(table):,} items scored.")
     if "rt" not in items:
-        return table
+        return
     design = items.filter(["rt", "subject", *item]).reset_index(drop=True)
     trials = design.join(predictions[list(predictors)].astype(float).reset_index(drop=True))
     fits = {}
@@ -69,7 +69,6 @@ def report(
         fits[name] = run.fit(f"own_{name}", fit, f"Your response times against: {label}.")
     if fits:
         _draw(run, fits, predictors)
-    return table
 
 
 def _draw(run: Run, fits: Mapping[str, stats.Fit], labels: Mapping[str, str]) -> None:

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lexlib import paths
+from lexlib.cache import locations
 from lexlib.errors import InputError
 
 FORMAT = 1
@@ -137,7 +137,7 @@ def _rows(index: Any) -> pd.Index:
     return levels[0] if len(levels) == 1 else pd.MultiIndex.from_arrays(levels)
 
 
-def save(value: Any, path: paths.PathLike) -> None:
+def save(value: Any, path: locations.PathLike) -> None:
     """Write a lexlib dataclass, array, table or container of them. The file appears whole."""
     arrays: list[np.ndarray] = []
     manifest = json.dumps({"format": FORMAT, "value": encode(value, arrays)})
@@ -155,9 +155,9 @@ def save(value: Any, path: paths.PathLike) -> None:
         draft.unlink(missing_ok=True)
 
 
-def load(path: paths.PathLike, kind: type[T]) -> T:
+def load(path: locations.PathLike, kind: type[T]) -> T:
     """Read what `save` wrote, which must be a `kind`."""
-    source = paths.locate(path)
+    source = locations.locate(path)
     try:
         with zipfile.ZipFile(source) as file:
             manifest = json.loads(file.read("manifest.json"))

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lexlib import own
 from lexlib.errors import InputError
+from lexlib.predict import times as own
 
 
 def test_the_users_rows_and_columns_survive_a_clash_of_names():

@@ -12,8 +12,9 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from lexlib import data, inputs, paths
-from lexlib.data import cells
+from lexlib import data
+from lexlib.cache import inputs, locations
+from lexlib.data import sheets
 from lexlib.errors import InputError
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -195,7 +196,7 @@ def test_faults_are_named_in_one_line(saved, content, message):
 @pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_ROWS", "MAX_COLUMNS", "MAX_CELLS"])
 @pytest.mark.parametrize("content", ["word,n\n" + "a,1\n" * 60, [["word", "n"]] + [["a", 1]] * 60])
 def test_size_limits(saved, monkeypatch, limit, content):
-    monkeypatch.setattr(cells, limit, 1)
+    monkeypatch.setattr(sheets, limit, 1)
     with pytest.raises(InputError, match="over the limit"):
         data.read_words(saved(content))
 
@@ -278,4 +279,4 @@ def test_complete_fills_only_the_gaps_in_each_language(saved):
     ],
 )
 def test_examples(read, name):
-    assert len(read(paths.BUNDLED / "examples" / name)) >= 8
+    assert len(read(locations.BUNDLED / "examples" / name)) >= 8

@@ -3,9 +3,11 @@
 import os
 from pathlib import Path
 
+import platformdirs
+
 from lexlib.errors import InputError
 
-PACKAGE = Path(__file__).resolve().parent
+PACKAGE = Path(__file__).resolve().parents[1]
 _SHIPPED = PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.parent
 BUNDLED = _SHIPPED / "data"
 
@@ -30,8 +32,16 @@ def notebooks() -> Path:
 
 
 def cache() -> Path:
-    """The folder of trained models: ``$LEXLIB_CACHE``, or ``.cache/lexlib`` under the root."""
-    return Path(os.environ.get("LEXLIB_CACHE") or root() / ".cache" / "lexlib")
+    """The folder of trained models: ``$LEXLIB_CACHE``, or one in the user's cache folder."""
+    return Path(os.environ.get("LEXLIB_CACHE") or platformdirs.user_cache_path("lexlib") / "models")
+
+
+def kernels() -> Path:
+    """The folder of compiled kernels: ``$NUMBA_CACHE_DIR``, or one in the user's cache folder."""
+    return (
+        Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("lexlib"))
+        / "kernels"
+    )
 
 
 def locate(path: PathLike) -> Path:
