@@ -32,9 +32,9 @@ def _names() -> dict[str, str]:
 
 
 @functools.cache
-def language(text: str) -> str:
-    """The ISO 639 code of a language given by any such code, or by its English name."""
-    given = str(text).strip().lower()
+def language(text: str | None) -> str:
+    """The ISO 639 code of a language given by any such code or its English name. None is English."""
+    given = str(text or "en").strip().lower()
     named = {name.lower(): code for code, name in _names().items()} | _NATIVE
     if given in named and given not in _names():
         return named[given]
@@ -43,9 +43,9 @@ def language(text: str) -> str:
     raise InputError(f"unknown language {text!r}: give an ISO 639 code (nl) or a name (Dutch)")
 
 
-def name(code: str) -> str:
+def name(code: str | None) -> str:
     """A language's English name, or its code if it has none."""
-    return _names().get(language(code), code)
+    return _names().get(language(code), language(code))
 
 
 def typed(word: str) -> str:

@@ -7,7 +7,11 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "data" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs/library.md").read_text("utf-8"), re.S)
+EXAMPLES = [
+    c
+    for n in "compounds global-space reading priming pseudowords".split()
+    for c in re.findall(r"```python\n(.*?)```", (ROOT / f"docs/{n}.md").read_text("utf-8"), re.S)
+]
 
 
 @pytest.mark.parametrize(

@@ -57,23 +57,9 @@ def _verify(options: argparse.Namespace) -> int:
 
 
 def _supplement(options: argparse.Namespace) -> int:
-    from lexlib.batch import saved, schedule, supplement
+    from lexlib.batch.supplement import command
 
-    given, profile = dict(options.parameters), options.profile
-    if given and options.places:
-        raise InputError("give --from or -p, not both: a folder's runs have their own parameters")
-    if not (profile or given or options.places):
-        profile = saved.latest_profile(options.studies)
-    runs = saved.find(options.studies, profile, given, options.places)
-    for one in runs:
-        print(f"Using {schedule.place(one.path)} ({one.record['profile']} profile)")
-        if stale := one.stale():
-            print(f"  It is older than {saved.few(stale)}: consider running it again")
-        if "tables/own_items.csv" in one.record["files"]:
-            print("  Its tables hold every row and column of your own items")
-    supplement.write(runs, options.out)
-    print(f"Wrote {options.out}")
-    return 0
+    return command.run(options)
 
 
 def _scoreboard(options: argparse.Namespace) -> int:
@@ -146,6 +132,7 @@ def _parser() -> argparse.ArgumentParser:
     run.set_defaults(command=_run)
 
     fetch = commands.add_parser("fetch", help="download and check the published data")
+    fetch.add_argument("--language", metavar="CODE", help="only this language's pronunciations")
     fetch.set_defaults(command=_fetch)
 
     sweep = commands.add_parser("sweep", help="run a study over a grid of parameters and seeds")
@@ -186,6 +173,9 @@ def _parser() -> argparse.ArgumentParser:
         default=Path("supplement.zip"),
         metavar="FILE.zip",
         help="the file to write (default: supplement.zip)",
+    )
+    supplement.add_argument(
+        "--trials", action="store_true", help="add your trials, with the participants recoded"
     )
     supplement.set_defaults(command=_supplement)
 

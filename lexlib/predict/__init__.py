@@ -3,9 +3,10 @@
 import importlib
 from typing import Any
 
+from lexlib.predict.items import prepare
 from lexlib.predict.times import report
 
-__all__ = ["report"]
+__all__ = ["prepare", "report"]
 
 
 def __getattr__(name: str) -> Any:

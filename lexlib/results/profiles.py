@@ -54,8 +54,13 @@ def defaults(study: str) -> Parameters:
 
 def settings(study: str) -> dict[str, Parameters]:
     """Each profile in full. In ``profiles.yml`` the others list what they change in `offline`."""
-    listed = yaml.safe_load(notebook(study).with_name("profiles.yml").read_text("utf-8"))[study]
-    return {name: listed["offline"] | changes for name, changes in listed.items()}
+    listed = _listed()[known(study, STUDIES, "study")]
+    return {name: listed["offline"] | own for name, own in listed.items() if name != "limits"}
+
+
+def _listed() -> dict[str, Any]:
+    files = sorted(locations.notebooks().glob("profiles*.yml"))
+    return {k: v for file in files for k, v in yaml.safe_load(file.read_text("utf-8")).items()}
 
 
 def _examples(study: str) -> Parameters:

@@ -35,7 +35,7 @@ def mean_over(
     variance = max(parts.sum() - (len(groups) - 1) * (centred**2).sum(), parts.max())
     df = parts.sum() ** 2 / (parts**2 / free).sum() if variance else free.max()
     t, mean = special.stdtrit(df, intervals.upper(level)), float(x.mean())
-    if pd.api.types.infer_dtype(given) == "boolean":
+    if pd.api.types.infer_dtype(table[value]) == "boolean":
         n = min(mean * (1 - mean) / variance, len(x)) if variance else free.max() + 1
         n *= (special.ndtri(intervals.upper(level)) / t) ** 2
         return intervals.proportion(mean * n, n, level=level)._replace(estimate=mean)

@@ -1,0 +1,56 @@
+"""A user's items, in the form that every model takes."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from lexlib import phones, words
+from lexlib.errors import InputError
+
+
+def languages(table: pd.DataFrame, language: str | None) -> list[str]:
+    """Each row's language: its own column's, or else the setting, or else the file's."""
+    default = words.language(language or table.attrs.get("language"))
+    given = table["language"].tolist() if "language" in table else [None] * len(table)
+    return [words.language(one) if isinstance(one, str) and one else default for one in given]
+
+
+def spellings(given: Iterable[object], what: str = "item") -> list[str]:
+    """Spellings as typed. One that is not text is an error."""
+    found = [words.typed(word) if isinstance(word, str) else "" for word in words.listed(given)]
+    if "" in found:
+        raise InputError(f"{what} {found.index('') + 1} is empty, or is not text")
+    return found
+
+
+def prepare(
+    items: pd.DataFrame | Iterable[str], language: str | None = None, notation: str | None = None
+) -> pd.DataFrame:
+    """A row for each item, from a list or from a table with ``word``.
+
+    Returns
+    -------
+    DataFrame
+        ``word``, as typed; ``spelling``, in lower case; ``language``, as a code; the user's
+        ``pronunciation``, as `phones.write` gives it, or NaN; and ``fault``, which says why a
+        pronunciation that was given could not be read.
+    """
+    table = (
+        items if isinstance(items, pd.DataFrame) else pd.DataFrame({"word": words.listed(items)})
+    )
+    if "word" not in table:
+        raise InputError(f"the items need a column 'word', and have {', '.join(map(str, table))}")
+    typed, codes = spellings(table["word"]), np.array(languages(table, language), object)
+    sounds, faults = np.full(len(table), np.nan, object), np.full(len(table), "", object)
+    given = table.get("pronunciation", pd.Series(sounds)).to_numpy(object)
+    spoken = np.array([isinstance(sound, str) and bool(sound.strip()) for sound in given], bool)
+    for code in set(codes[spoken]):
+        rows = spoken & (codes == code)
+        found, faults[rows] = phones.convert(
+            given[rows], code, notation or table.attrs.get("notation")
+        )
+        sounds[rows] = np.array([phones.write(sound, code) or np.nan for sound in found], object)
+    lowered = list(map(words.lower, typed, codes))
+    columns = {"word": typed, "spelling": lowered, "language": codes, "pronunciation": sounds}
+    return pd.DataFrame(columns | {"fault": faults})
