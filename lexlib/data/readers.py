@@ -1,20 +1,30 @@
 """Users' own words, compounds, pairs and lexicons. docs/files.md gives the formats."""
 
 import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from lexlib import words
 from lexlib.cache.locations import PathLike
 from lexlib.data import bundled, tables, values
 from lexlib.data.headers import Kind
 from lexlib.errors import InputError
 
+Columns = Mapping[str, str] | Iterable[str]
+
 _BOUNDARIES = (r" ?[|+_·] ?", r" ?[-\u2010-\u2014] ?", " ")  # the first that a word holds counts
 
 
-def read_words(path: PathLike, codes: bool = False) -> pd.DataFrame:
+def read_words(
+    path: PathLike,
+    codes: bool = False,
+    language: str | None = None,
+    columns: Columns = (),
+    encoding: str | None = None,
+) -> pd.DataFrame:
     """Read words, nonwords or probes from a CSV, TSV or xlsx file, or from a plain list.
 
     Parameters
@@ -32,33 +42,48 @@ def read_words(path: PathLike, codes: bool = False) -> pd.DataFrame:
         file has them; and its other columns.
     """
     if not codes:
-        return _read(path, Kind((("word",),), ("pronunciation",)))
-    table = _read(path, Kind((("code",),)))
+        return _read(path, Kind((("word",),), ("pronunciation",)), language)
+    table = _read(path, Kind((("code",),)), language)
     spellings = {name: "spelling" for name in table if name.lower() == "word"}
     return table.rename(columns=spellings | {"code": "word"})
 
 
-def read_lexicon(path: PathLike) -> pd.DataFrame:
+def read_lexicon(
+    path: PathLike,
+    language: str | None = None,
+    columns: Columns = (),
+    encoding: str | None = None,
+) -> pd.DataFrame:
     """Read ``word``, and ``pronunciation``, ``frequency`` and ``language`` if the file has them.
 
     Values that are left out are missing; `complete` fills them in. See also `read_words`.
     """
-    return _read(path, Kind((("word",),), ("pronunciation", "frequency", "language")))
+    return _read(path, Kind((("word",),), ("pronunciation", "frequency", "language")), language)
 
 
-def read_pairs(path: PathLike) -> pd.DataFrame:
+def read_pairs(
+    path: PathLike,
+    language: str | None = None,
+    columns: Columns = (),
+    encoding: str | None = None,
+) -> pd.DataFrame:
     """Read ``prime`` and ``target``, with the file's other columns as in `read_words`."""
-    return _read(path, Kind((("prime", "target"),)))
+    return _read(path, Kind((("prime", "target"),)), language)
 
 
-def read_compounds(path: PathLike) -> pd.DataFrame:
+def read_compounds(
+    path: PathLike,
+    language: str | None = None,
+    columns: Columns = (),
+    encoding: str | None = None,
+) -> pd.DataFrame:
     """Read words with their boundary: ``car-pet``, or ``car`` and ``pet`` in two columns.
 
     The table has ``word``, ``c1`` and ``c2``, then as in `read_words`, with an optional
     ``frequency``. Either ``word == c1 + c2``, or the word has no usable boundary and both
     constituents are empty strings.
     """
-    table = _read(path, Kind((("word",), ("c1", "c2")), ("boundary", "frequency")))
+    table = _read(path, Kind((("word",), ("c1", "c2")), ("boundary", "frequency")), language)
     paired = "c1" in table and "c2" in table
     if not paired:  # a lone c1 or c2 is the user's own column
         table = table.rename(columns={"c1": "c1_", "c2": "c2_"})
@@ -115,8 +140,9 @@ def complete(
     return table.assign(pronunciation=sounds, frequency=frequencies)
 
 
-def _read(path: PathLike, kind: Kind) -> pd.DataFrame:
+def _read(path: PathLike, kind: Kind, language: str | None) -> pd.DataFrame:
     table = tables.read(path, kind)
+    table.attrs = {"language": words.language(language), "notation": None, "unit": None}
     if "pronunciation" in kind.optional and "pronunciation" in table:
         from_r = (table["pronunciation"] == "NA") & (table["word"] != "na")
         table["pronunciation"] = table["pronunciation"].mask(from_r)
