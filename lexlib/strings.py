@@ -6,23 +6,27 @@
 [[1, 1]]
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+import itertools
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from rapidfuzz import process
-from rapidfuzz.distance import Hamming, Levenshtein
+from rapidfuzz.distance import Levenshtein
 
 from lexlib import compute
+from lexlib.words import listed as as_list
 
 Word = Sequence[str]
 """A string, or a sequence of symbols such as phones."""
-_CELLS = 2**22
+_CELLS = 2**24
 
 
 def _text(*lists: Iterable[Word]) -> list[list[str]]:
     """Every word as a string with one character a symbol, which rapidfuzz compares fastest."""
-    listed = [list(words) for words in lists]
+    listed = [as_list(words) for words in lists]
     if all(isinstance(word, str) for words in listed for word in words):
         return [[str(word) for word in words] for words in listed]
     codes: dict[str, str] = {}
@@ -32,12 +36,40 @@ def _text(*lists: Iterable[Word]) -> list[list[str]]:
     ]
 
 
-def _blocks(words: list[str], others: list[str], scorer: Any) -> Iterator[tuple[slice, np.ndarray]]:
-    """The matrix of distances, some rows at a time."""
+def _by_blocks(
+    words: list[str], others: list[str], scorer: Any, reduce: Callable[[np.ndarray], np.ndarray]
+) -> np.ndarray:
+    """What `reduce` makes of each word's row of distances, without holding all the rows."""
+    if not words:
+        return reduce(np.zeros((0, len(others)), np.uint8))
     step = max(64, _CELLS // max(len(others), 1))
-    for start in compute.progress(range(0, len(words), step), "Edit distances"):
-        rows = slice(start, start + step)
-        yield rows, process.cdist(words[rows], others, scorer=scorer, dtype=np.int32, workers=1)
+    small = max(map(len, [*words, *others])) < 256
+    order = np.argsort([len(word) for word in words], kind="stable")  # like lengths share registers
+
+    def block(start: int) -> np.ndarray:
+        rows = [words[i] for i in order[start : start + step]]
+        kind = np.uint8 if small else np.int32
+        return reduce(process.cdist(rows, others, scorer=scorer, dtype=kind, workers=1))
+
+    return np.concatenate(compute.each(block, range(0, len(words), step)))[order.argsort()]
+
+
+@compute.kernel
+def _mean_nearest(block: np.ndarray, n: int) -> np.ndarray:
+    """The mean of each row's `n` smallest values above 0, or NaN if it has fewer."""
+    means = np.full(len(block), np.nan)
+    for row in range(len(block)):
+        left, total, seen, distance = n, 0, 0, 0
+        while left and seen < block.shape[1]:
+            count, value = 0, block.dtype.type(distance)
+            for other in block[row]:
+                count += other == value
+            taken = min(count, left) if distance else 0
+            left, total, seen = left - taken, total + taken * distance, seen + count
+            distance += 1
+        if not left:
+            means[row] = total / n
+    return means
 
 
 def distances(words: Iterable[Word], others: Iterable[Word]) -> np.ndarray:
@@ -58,10 +90,7 @@ def paired(words: Iterable[Word], others: Iterable[Word], *, normalise: bool = F
 def nearest(words: Iterable[Word], lexicon: Iterable[Word]) -> np.ndarray:
     """The position of each word's nearest entry by Levenshtein distance; on a tie, the first."""
     left, right = _text(words, lexicon)
-    found = np.empty(len(left), int)
-    for rows, block in _blocks(left, right, Levenshtein.distance):
-        found[rows] = block.argmin(1)
-    return found
+    return _by_blocks(left, right, Levenshtein.distance, lambda block: block.argmin(1))
 
 
 def old20(words: Iterable[Word], lexicon: Iterable[Word], n: int = 20) -> np.ndarray:
@@ -70,27 +99,30 @@ def old20(words: Iterable[Word], lexicon: Iterable[Word], n: int = 20) -> np.nda
     An entry counts once, and a word is not its own neighbour. With under `n` others it is NaN.
     """
     left, right = _text(words, lexicon)
-    right = list(dict.fromkeys(right))
-    means = np.full(len(left), np.nan)
-    if len(right) < n:
-        return means
-    for rows, block in _blocks(left, right, Levenshtein.distance):
-        kept = min(n + 1, len(right))
-        block.partition(kept - 1, axis=1)
-        closest = np.sort(block[:, :kept], axis=1)
-        without_itself = closest[:, 1:].mean(1) if kept > n else np.nan
-        means[rows] = np.where(closest[:, 0] == 0, without_itself, closest[:, :n].mean(1))
-    return means
+    entries = list(dict.fromkeys(right))
+    return _by_blocks(left, entries, Levenshtein.distance, lambda block: _mean_nearest(block, n))
 
 
 def coltheart(words: Iterable[Word], lexicon: Iterable[Word]) -> np.ndarray:
     """Coltheart's N: how many distinct entries differ from each word by one substitution."""
     left, right = _text(words, lexicon)
-    lengths, entries = np.array([len(word) for word in left]), set(right)
-    counts = np.zeros(len(left), int)
-    for length in np.unique(lengths):
-        (places,) = np.nonzero(lengths == length)
-        alike = [entry for entry in entries if len(entry) == length]
-        for rows, block in _blocks([left[i] for i in places], alike, Hamming.distance):
-            counts[places[rows]] = (block == 1).sum(1)
-    return counts
+
+    def frames(word: str) -> list[tuple[str, str]]:
+        return [(word[:i], word[i + 1 :]) for i in range(len(word))]
+
+    entries, lengths = set(right), set(map(len, left))
+    fits = Counter(frame for entry in entries if len(entry) in lengths for frame in frames(entry))
+    found = [sum(fits[f] for f in frames(word)) - len(word) * (word in entries) for word in left]
+    return np.array(found, int)
+
+
+def bigram_frequency(words: Iterable[Word], lexicon: Iterable[Word]) -> np.ndarray:
+    """The mean of log10(1 + the entries that have it), over a word's pairs, its edges included."""
+    left, right = _text(words, lexicon)
+
+    def pairs(word: str) -> Iterator[tuple[str, str]]:
+        return itertools.pairwise(["", *word, ""])
+
+    counts = Counter(pair for entry in set(right) for pair in set(pairs(entry)))
+    logs = {pair: math.log10(1 + count) for pair, count in counts.items()}
+    return np.array([sum(logs.get(p, 0) for p in pairs(w)) / (len(w) + 1) for w in left], float)

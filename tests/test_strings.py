@@ -42,3 +42,13 @@ def test_a_lexicon_too_small_gives_no_old20():
 
 def test_normalised_distance_is_a_share_of_the_longer_word():
     assert strings.paired(["cat", "dog"], ["cart", "dog"], normalise=True).tolist() == [0.25, 0]
+
+
+def test_one_string_is_one_word():
+    assert strings.old20("cat", ["cot", "cart", "dog"], n=2).tolist() == [1]
+    assert strings.coltheart("cat", ["cat", "cot"]).tolist() == [1]
+
+
+def test_bigram_frequency_counts_words_and_edges():
+    (found,) = strings.bigram_frequency(["ab"], ["ab", "ab", "abab", "b"])
+    assert abs(found - np.log10([3, 3, 4]).mean()) < 1e-12

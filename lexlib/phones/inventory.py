@@ -113,6 +113,11 @@ def write(phones: Sequence[str], language: str = "en") -> str:
     return "".join([a + ("." if (a[-1], b[:1]) in apart else " ") for a, b in pairs]).rstrip()
 
 
+def split(written: str) -> Phones:
+    """The phones of text that `write` gave. It is far quicker than `parse`."""
+    return tuple(written.replace(".", " ").split())
+
+
 @functools.cache
 def _joining(language: str) -> frozenset[tuple[str, str]]:
     pairs = [(a, b) for a in _VOWELS for b in _VOWELS]

@@ -1,16 +1,19 @@
-"""Items in, and a row of predictors out for each."""
+"""Items in, and a row of predictors out for each.
+
+`words` and `pairs` use every model. Each family also has a module, such as ``predict.tsom``, which
+the study notebooks call with their own models.
+"""
 
 import importlib
 from typing import Any
 
-from lexlib.predict.items import prepare
-from lexlib.predict.times import report
-
-__all__ = ["prepare", "report"]
+_HOMES = {"covariates": "lexical", "pairs": "meanings", "prepare": "items", "report": "times"}
+_HOMES |= {"words": "table"}
 
 
 def __getattr__(name: str) -> Any:
-    """Import a family's columns, such as ``predict.global_space``, on first use."""
+    """Import a function's module, or a family's, on first use."""
     if name.startswith("_"):
         raise AttributeError(name)
-    return importlib.import_module(f"{__name__}.{name}")
+    module = importlib.import_module(f"{__name__}.{_HOMES.get(name, name)}")
+    return getattr(module, name) if name in _HOMES else module
