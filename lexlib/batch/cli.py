@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
 
+from lexlib.batch import predicting
 from lexlib.errors import InputError
 from lexlib.results import profiles
 
-_STUDIES = f"any of {', '.join(profiles.STUDIES)} (default: all)"
+_STUDIES = f"{', '.join(profiles.STUDIES)} (the default), or any other in notebooks/profiles.yml"
 
 
 def _run(options: argparse.Namespace) -> int:
@@ -131,12 +132,16 @@ def _parser() -> argparse.ArgumentParser:
     _running_options(run)
     run.set_defaults(command=_run)
 
+    predict = commands.add_parser("predict", help="every model's predictors for a list of items")
+    predicting.add_arguments(predict)
+    predict.set_defaults(command=predicting.run)
+
     fetch = commands.add_parser("fetch", help="download and check the published data")
     fetch.add_argument("--language", metavar="CODE", help="only this language's pronunciations")
     fetch.set_defaults(command=_fetch)
 
     sweep = commands.add_parser("sweep", help="run a study over a grid of parameters and seeds")
-    sweep.add_argument("study", metavar="STUDY", help=f"one of {', '.join(profiles.STUDIES)}")
+    sweep.add_argument("study", metavar="STUDY", help="any study in notebooks/profiles.yml")
     sweep.add_argument(
         "--grid",
         nargs="+",

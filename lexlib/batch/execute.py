@@ -71,6 +71,7 @@ def execute(
     with tempfile.TemporaryDirectory(prefix="lexlib-", ignore_cleanup_errors=True) as scratch:
         draft, executed = Path(scratch, job.study), Path(scratch, "executed.ipynb")
         variables = {folder.DRAFT: str(draft), "LEXLIB_JOBS": str(threads), "TQDM_DISABLE": "1"}
+        variables[folder.STUDY] = job.study
         error = ""
         try:
             papermill.execute_notebook(
@@ -117,6 +118,9 @@ def _kernel(variables: Mapping[str, str], on_kernel: Callable[[int], object]) ->
 
 def _keep(job: Job, executed: Path, target: Path) -> None:
     notebook = nbformat.read(executed, as_version=4)
+    for cell in notebook.cells:
+        if "outputs" in cell:  # `run.finish_early` is no error
+            cell.outputs = [out for out in cell.outputs if out.get("ename") != "SystemExit"]
     scrub.notebook(notebook, profiles.shareable(job.study, job.changes))
     notebook.metadata["lexlib"] = {"study": job.study}
     target.parent.mkdir(parents=True, exist_ok=True)

@@ -13,6 +13,7 @@ from lexlib.batch import schedule
 from lexlib.cache import inputs, keys, locations
 from lexlib.errors import InputError
 from lexlib.results import claims, folder, profiles, provenance
+from lexlib.results.csvs import read_text_table as read_text_table
 
 _FIELDS = {"format": int, "study": str, "profile": str, "outputs": list} | dict.fromkeys(
     ("parameters", "code", "inputs", "packages", "files"), dict
@@ -106,14 +107,6 @@ def typed(value: Any) -> str:
     return f"[{','.join(map(str, value))}]" if isinstance(value, list) else str(value)
 
 
-def read_text_table(path: Path) -> pd.DataFrame:
-    """A table that a run wrote, with every cell as it was written."""
-    try:
-        return pd.read_csv(path, dtype=str, keep_default_na=False, skip_blank_lines=False)
-    except pd.errors.EmptyDataError:
-        return pd.DataFrame()
-
-
 def few(names: Sequence[str], most: int = 4) -> str:
     """The first names of a list, and how many more there are."""
     return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
@@ -130,7 +123,7 @@ def load(path: Path) -> Saved:
         raise InputError(f"{where} is damaged, or is not that of a run")
     if record["format"] > provenance.FORMAT:
         raise InputError(f"{where} was written by a later lexlib: upgrade to read it")
-    profiles.known(record["study"], profiles.STUDIES, "study")
+    profiles.known(record["study"], profiles.studies(), "study")
     return Saved(path, record)
 
 
@@ -139,7 +132,7 @@ def under(place: Path) -> list[Saved]:
     own = place / folder.PROVENANCE
     files = [own] if own.exists() else sorted(place.glob(f"[!.]*/{folder.PROVENANCE}"))
     runs = [load(file.parent) for file in files]
-    return sorted(runs, key=lambda saved: profiles.STUDIES.index(saved.study))
+    return sorted(runs, key=lambda saved: profiles.studies().index(saved.study))
 
 
 def find(
@@ -150,7 +143,7 @@ def find(
 ) -> list[Saved]:
     """The runs in `places`, or else those that ``lexlib run`` wrote with the same options."""
     for study in studies:
-        profiles.known(study, profiles.STUDIES, "study")
+        profiles.known(study, profiles.studies(), "study")
     if places and profile:
         raise InputError("give --from or --profile, not both: a folder's runs have their own")
     if not places and profile == "smoke":
@@ -164,19 +157,21 @@ def find(
             job.target for job in schedule.plan(studies, profile or "offline", parameters, None)
         ]
     else:
-        names = [*profiles.settings(profiles.STUDIES[0]), "custom"]
+        names = {name: None for study in profiles.studies() for name in profiles.settings(study)}
+        names["custom"] = None
         places = [
             locations.root() / "results" / profiles.known(profile or "paper", names, "profile")
         ]
     runs = {saved.path: saved for place in places for saved in under(place.resolve())}
-    chosen = [saved for saved in runs.values() if saved.study in (studies or profiles.STUDIES)]
+    chosen = [saved for saved in runs.values() if not studies or saved.study in studies]
     lacking = [study for study in studies if all(saved.study != study for saved in chosen)]
     if lacking or not chosen:
         raise InputError(
             f"no run of {few(lacking) or 'any study'} in {few([*map(schedule.place, places)])}: "
             "make one with `lexlib run`, or choose another with --profile or --from"
         )
-    if whole and (left := [s for s in profiles.STUDIES if all(one.study != s for one in chosen)]):
+    usual = profiles.usual(profile or "paper")
+    if whole and (left := [s for s in usual if all(one.study != s for one in chosen)]):
         print(f"{schedule.place(places[0])} has no run of {few(left)}", file=sys.stderr)
     return chosen
 

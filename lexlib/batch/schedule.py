@@ -23,7 +23,7 @@ def plan(
     studies: Sequence[str], profile: str, typed: Mapping[str, str], out: Path | None
 ) -> list[Job]:
     """The checked jobs of one command. A parameter goes to each study that has it."""
-    names = {study: profiles.defaults(study) for study in studies or profiles.STUDIES}
+    names = {study: profiles.defaults(study) for study in studies or profiles.usual(profile)}
     for name in typed:
         profiles.known(name, sorted(set().union(*names.values())), "parameter")
     chosen = {
@@ -78,7 +78,8 @@ def run_all(jobs: Sequence[Job], cores: int | None = None) -> list[Outcome]:
         tqdm.write(f"{job.target.name}: {ending} after {outcome.seconds:.0f} s", sys.stderr)
         return outcome
 
-    order = sorted(range(len(jobs)), key=lambda n: _LONGEST_FIRST.index(jobs[n].study))
+    ranks = {study: rank for rank, study in enumerate(_LONGEST_FIRST)}
+    order = sorted(range(len(jobs)), key=lambda n: ranks.get(jobs[n].study, len(ranks)))
     with bar, ThreadPoolExecutor(at_once) as pool:
         try:
             futures = {number: pool.submit(work, number) for number in order}

@@ -28,7 +28,7 @@ Estimate = float | tuple[float, float, float]
 
 @dataclass(frozen=True)
 class Rule:
-    """Where a claim says that a quantity lies. With `null`, the interval need only meet that range."""
+    """Where a claim says that a quantity lies. With `null`, the interval need only meet that."""
 
     text: str
     low: float = -math.inf
@@ -116,7 +116,7 @@ def totals(rows: Any) -> dict[str, int]:
 
 
 def weigh(parts: Parts, kind: str = "prediction") -> dict[str, Any]:
-    """A claim's estimate, interval, rule, verdict and note. Of several parts, the weakest counts."""
+    """A claim's estimate, interval, rule, verdict and note. The weakest of its parts counts."""
     if kind not in KINDS:
         raise ValueError(f"a claim's kind is one of {', '.join(KINDS)}, not {kind!r}")
     worded = dict(zip((REPRODUCED, NOT_REPRODUCED), KINDS[kind], strict=True))

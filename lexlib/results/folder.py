@@ -1,6 +1,5 @@
 """A run's folder: where it goes, and how it appears whole or not at all."""
 
-import functools
 import json
 import os
 import shutil
@@ -9,19 +8,20 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
 from filelock import FileLock
 
 from lexlib import cache
-from lexlib.cache import inputs
-from lexlib.cache import locations
-from lexlib.results import profiles
-from lexlib.cache import keys
+from lexlib.cache import inputs, keys, locations
 from lexlib.errors import InputError
+from lexlib.results import profiles
+from lexlib.results.csvs import read_table as read_table
+from lexlib.results.csvs import write_table as write_table
 
 PROVENANCE = "provenance.json"
 DRAFT = "LEXLIB_DRAFT"
 """The variable by which `lexlib run` names a folder that it will publish itself."""
+STUDY = "LEXLIB_STUDY"
+"""The variable by which it names the study, which a copied notebook may not have changed."""
 
 
 def destination(study: str, parameters: Mapping[str, Any]) -> Path:
@@ -48,15 +48,6 @@ def write_json(value: Any, path: Path) -> None:
 def read_provenance(folder: Path) -> dict[str, Any]:
     """A run's ``provenance.json``."""
     return json.loads((folder / PROVENANCE).read_text("utf-8"))
-
-
-def read_table(path: Path) -> pd.DataFrame:
-    """A table that a run wrote, digit for digit, with words such as *null* still words."""
-    read = functools.partial(pd.read_csv, path, keep_default_na=False, na_values=[""])
-    table = read()
-    floats = table.select_dtypes(float).columns  # pandas 3.0's own parser may miss the last digit
-    table[floats] = read(dtype=str)[floats].astype(float)
-    return table
 
 
 def listing(folder: Path) -> list[str]:

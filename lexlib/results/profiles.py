@@ -2,6 +2,7 @@
 
 import ast
 import difflib
+import functools
 import json
 import math
 from collections.abc import Collection, Mapping
@@ -14,6 +15,7 @@ from lexlib.cache import locations
 from lexlib.errors import InputError
 
 STUDIES = ("compounds", "global_space", "reading", "priming", "pseudowords")
+"""The replications. `studies` has every notebook that can be run."""
 Parameters = dict[str, Any]
 _KINDS = {bool: "True or False", int: "a whole number", float: "a number", str: "text"}
 
@@ -29,12 +31,14 @@ def known(name: str, names: Collection[str], what: str) -> str:
 
 def notebook(study: str) -> Path:
     """A study's source notebook."""
-    return locations.notebooks() / f"{known(study, STUDIES, 'study')}.ipynb"
+    return locations.notebooks() / f"{known(study, studies(), 'study')}.ipynb"
 
 
 def cells(study: str) -> list[dict[str, Any]]:
     """The cells of a study's source notebook."""
-    return json.loads(notebook(study).read_text("utf-8"))["cells"]
+    if not (file := notebook(study)).is_file():
+        raise InputError(f"profiles.yml lists {study}, but there is no notebooks/{file.name}")
+    return json.loads(file.read_text("utf-8"))["cells"]
 
 
 def assignments(code: str) -> Parameters:
@@ -54,13 +58,35 @@ def defaults(study: str) -> Parameters:
 
 def settings(study: str) -> dict[str, Parameters]:
     """Each profile in full. In ``profiles.yml`` the others list what they change in `offline`."""
-    listed = _listed()[known(study, STUDIES, "study")]
-    return {name: listed["offline"] | own for name, own in listed.items() if name != "limits"}
+    listed = _listed()[known(study, studies(), "study")] or {}
+    offline = listed.get("offline") or defaults(study)
+    named = {"offline": {}} | listed
+    return {name: offline | (own or {}) for name, own in named.items() if name != "limits"}
 
 
 def _listed() -> dict[str, Any]:
     files = sorted(locations.notebooks().glob("profiles*.yml"))
-    return {k: v for file in files for k, v in yaml.safe_load(file.read_text("utf-8")).items()}
+    return {k: v for file in files for k, v in _entries(file.read_text("utf-8")).items()}
+
+
+@functools.cache
+def _entries(text: str) -> dict[str, Any]:
+    try:
+        return dict(yaml.safe_load(text))
+    except (yaml.YAMLError, TypeError, ValueError) as error:
+        raise InputError(f"profiles.yml cannot be read: {' '.join(str(error).split())}") from error
+
+
+def studies() -> list[str]:
+    """Every study with an entry in ``profiles.yml``, the replications first."""
+    listed = _listed()
+    return [study for study in dict.fromkeys([*STUDIES, *listed]) if study in listed]
+
+
+def usual(profile: str) -> list[str]:
+    """The studies that a command takes when it names none."""
+    wanted = (*STUDIES, "megastudies") if profile == "paper" else STUDIES
+    return [study for study in studies() if study in wanted]
 
 
 def _examples(study: str) -> Parameters:
@@ -114,6 +140,8 @@ def _read(text: str, example: Any) -> Any:
     if isinstance(example, list):
         parts = [part.strip(" '\"") for part in text.strip("[] ").split(",")]
         return [_read(part, example[0]) if example else part for part in parts if part]
+    if example is None:
+        return None if text.lower() in ("", "none", "null") else text
     if isinstance(example, bool):
         return {"true": True, "false": False}.get(text.lower(), text)
     try:

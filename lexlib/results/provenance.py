@@ -14,10 +14,8 @@ import numpy as np
 from llvmlite import binding
 from threadpoolctl import threadpool_info
 
-from lexlib.cache import inputs
-from lexlib.cache import locations
+from lexlib.cache import inputs, keys, locations
 from lexlib.results import profiles
-from lexlib.cache import keys
 
 FORMAT = 1
 
@@ -31,7 +29,7 @@ def describe(study: str, parameters: Mapping[str, Any]) -> dict[str, Any]:
         "study": study,
         "profile": profiles.name_of(study, parameters),
         "parameters": profiles.shareable(study, parameters),
-        "seed": parameters["seed"],
+        "seed": parameters.get("seed"),
         "commit": _commit(),
         "code": {f"notebooks/{study}.ipynb": notebook_checksum(study), **code},
         "inputs": dict(sorted(inputs.seen.items())),

@@ -11,39 +11,39 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import pandas as pd
+from IPython.core.getipython import get_ipython
 from matplotlib.figure import Figure
 
 from lexlib import compute, figures, stats
-from lexlib.cache import inputs
-from lexlib.cache import locations
-from lexlib.results import profiles
-from lexlib.results import claims, folder, provenance, show
+from lexlib.cache import inputs, locations
+from lexlib.results import claims, folder, profiles, provenance, show
 
 
 def start(study: str, namespace: dict[str, Any]) -> "Run":
     """Begin a run, with the parameters in the notebook's ``globals()``.
 
-    This checks the parameters, sets the figure style and holds BLAS to one thread. If the
-    parameter ``replicate`` is false, cells that open with ``# Replication`` are then skipped.
+    This checks the parameters, sets the figure style and holds BLAS to one thread.
     """
+    study = os.environ.get(folder.STUDY, study)
     values = {name: namespace[name] for name in profiles.defaults(study) if name in namespace}
     for cell in namespace.get("In", ()):
         if cell.startswith("# Parameters\n"):  # papermill's, which lets a misspelt name through
             profiles.check(study, profiles.assignments(cell))
     parameters = profiles.check(study, values)
-    if "get_ipython" in namespace:
-        transformers = namespace["get_ipython"]().input_transformers_cleanup
-        transformers[:] = [other for other in transformers if other is not _skip_replication]
-        if not parameters.get("replicate", True):
-            transformers.append(_skip_replication)
     compute.limit_threads()
     figures.use_style()
     inputs.seen.clear()
     return Run(study, parameters)
 
 
-def _skip_replication(lines: list[str]) -> list[str]:
-    return ["\n"] if lines and lines[0].startswith("# Replication") else lines
+class _Finished(Exception):
+    """Ends a notebook early. papermill knows a clean exit by its name and its status."""
+
+    def _render_traceback_(self) -> list[str]:
+        return ["Finished. The cells below were not run."]
+
+
+_Finished.__name__ = "SystemExit"
 
 
 class Run:
@@ -136,7 +136,9 @@ class Run:
     def verdicts(self) -> None:
         """Count the verdicts on the source's predictions, and show every claim."""
         sourced = self.claims.query("kind == 'prediction'")
-        numbers = sourced.id.map(lambda id: id.partition(".")[2]).groupby(sourced.verdict).agg(", ".join)
+        numbers = (
+            sourced.id.map(lambda id: id.partition(".")[2]).groupby(sourced.verdict).agg(", ".join)
+        )
         found = [f"**{v.capitalize()}:** {numbers[v]}." for v in claims.VERDICTS if v in numbers]
         self.say(" ".join([f"We test {len(sourced)} of the source's predictions.", *found]))
         show.verdicts(self.claims)
@@ -144,12 +146,17 @@ class Run:
     def finish_early(self) -> None:
         """Finish, and stop before the cells below. papermill counts that as success."""
         self.finish()
-        raise SystemExit(0)
+        shell = get_ipython()
+        if not hasattr(shell, "kernel"):
+            raise SystemExit(0)
+        if shell.kernel.get_parent()["content"].get("allow_stdin"):  # a person, not papermill
+            shell.set_custom_exc((_Finished,), lambda *_, **__: [])
+        raise _Finished(0)
 
     def finish(self) -> None:
         """Write the claims and provenance, publish the folder, and say what it holds."""
         self._draft.mkdir(parents=True, exist_ok=True)
-        self.claims.to_csv(self._draft / "claims.csv", index=False, lineterminator="\n")
+        folder.write_table(self.claims, self._draft / "claims.csv")
         record = provenance.describe(self.study, self.parameters) | {
             "seconds": round(time.monotonic() - self._began, 1),
             "outputs": list(self._outputs.values()),
@@ -177,7 +184,7 @@ class Run:
 
     def _write(self, name: str, table: pd.DataFrame) -> pd.DataFrame:
         flat = table.reset_index() if any(table.index.names) else table
-        flat.to_csv(self._file("tables", name, "csv"), index=False, lineterminator="\n")
+        folder.write_table(flat, self._file("tables", name, "csv"))
         return flat
 
     def _note(self, kind: str, name: str, caption: str, **more: Any) -> None:

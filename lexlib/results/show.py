@@ -64,7 +64,9 @@ def verdicts(rows: pd.DataFrame) -> None:
         "" if row.verdict == claims.NO_DATA else claims.describe((row.estimate, row.low, row.high))
         for row in rows.itertuples()
     ]
-    frame = rows.assign(ours=ours)[["id", "kind", "claim", "published", "quantity", "ours", "verdict"]]
+    frame = rows.assign(ours=ours)[
+        ["id", "kind", "claim", "published", "quantity", "ours", "verdict"]
+    ]
     with pd.option_context("display.max_colwidth", None):
         html = frame.to_html(index=False, border=0, justify="left")
     html = html.replace("<td>", '<td style="text-align: left">')

@@ -25,8 +25,11 @@ import pandas as pd
 from lexlib import compute, data, figures, results, stats
 
 run = results.start("STUDY", globals())""",
-    """# Replication
-rng = np.random.default_rng(seed)
+    """if items:
+    run.table("own_items", data.read_words(items), "Your items.")
+if not replicate:
+    run.finish_early()""",
+    """rng = np.random.default_rng(seed)
 trials = pd.DataFrame({"x": rng.normal(size=size)})
 trials["y"] = effect * trials.x + 0.1 * rng.normal(size=size)
 trials["word"] = label
@@ -36,17 +39,14 @@ run.table("trials", trials, "The trials.")""",
     time.sleep(pause)
 if fail:
     raise RuntimeError("asked to fail")""",
-    """# Replication
-fit = run.fit("slope", stats.lm("y ~ x", trials), "A slope.")
+    """fit = run.fit("slope", stats.lm("y ~ x", trials), "A slope.")
 fig, ax = figures.new()
 run.figure("slope", fig, figures.marginal(fit, "x", ax=ax), "The slope, with its band.", key=True)
 run.claim(1, "y rises with x", "a rise", {"slope": (fit.interval("x"), results.above(0))})
 run.claim(2, "Nobody measured this", "3", {})
 run.say(f"The slope is {fit.interval('x')}.")
 run.verdicts()""",
-    """if items:
-    run.table("own_items", data.read_words(items), "Your items.")
-run.finish()""",
+    "run.finish()",
 ]
 
 

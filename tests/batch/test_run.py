@@ -57,7 +57,7 @@ def test_a_failure_is_named_and_kept_while_the_others_finish(project, capsys, mo
 
     assert main(["run", "reading", "priming"]) == 1
     out, err = capsys.readouterr()
-    assert "reading failed: cell In [4]: RuntimeError: asked to fail" in err
+    assert "reading failed: cell In [5]: RuntimeError: asked to fail" in err
     assert out.split()[-6:-1] == ["priming", "1", "0", "0", "1"]
     results = project / "results" / "offline"
     assert sorted(os.listdir(results)) == ["priming", "reading.failed.ipynb"]

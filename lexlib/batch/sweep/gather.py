@@ -52,7 +52,7 @@ def write(out: Path, grid: Grid, jobs: Sequence[Job], errors: Mapping[Path, str]
     with tempfile.TemporaryDirectory(prefix=".lexlib-", dir=out) as scratch:
         draft = Path(scratch)
         for name, table in tables.items():
-            table.to_csv(draft / f"{name}.csv", index=False, lineterminator="\n")
+            folder.write_table(table, draft / f"{name}.csv")
         plot.draw(tables["claims"], tables["fixed"], columns, draft / "sweep.png")
         files = {name: inputs.checksum(draft / name) for name in folder.listing(draft)}
         values = {name: list(dict.fromkeys(tables["cells"][axes[name]].tolist())) for name in grid}
