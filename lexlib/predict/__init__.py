@@ -8,7 +8,7 @@ import importlib
 from typing import Any
 
 _HOMES = {"covariates": "lexical", "pairs": "meanings", "prepare": "items", "report": "times"}
-_HOMES |= {"words": "table"}
+_HOMES |= dict.fromkeys(("MODELS", "columns", "summary", "words"), "table") | {"read": "items"}
 
 
 def __getattr__(name: str) -> Any:

@@ -54,3 +54,19 @@ def prepare(
     lowered = list(map(words.lower, typed, codes))
     columns = {"word": typed, "spelling": lowered, "language": codes, "pronunciation": sounds}
     return pd.DataFrame(columns | {"fault": faults})
+
+
+def join(items: pd.DataFrame, predictions: pd.DataFrame) -> pd.DataFrame:
+    """The user's rows and columns, then the predictions. On a clash ours gain ``model_``."""
+    if len(items) != len(predictions):
+        raise ValueError(f"{len(predictions)} predictions for {len(items)} items")
+    taken, names = set(items), []
+    for name in predictions:
+        while name in taken:
+            name = f"model_{name}"
+        taken.add(name)
+        names.append(name)
+    ours = predictions.set_axis(names, axis=1).reset_index(drop=True)
+    table = pd.concat([items.reset_index(drop=True), ours], axis=1)
+    table.attrs = dict(items.attrs)
+    return table

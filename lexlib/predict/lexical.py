@@ -1,7 +1,8 @@
 """The usual covariates: frequency, length and neighbourhood, in spelling and in sound."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -26,6 +27,14 @@ SOUND = {
     "syllables": "Syllables",
     "pld20": "The mean edit distance to the 20 nearest pronunciations, without stress",
 }
+COLUMNS = {
+    "known": SPELLING["known"],
+    "pronunciation": "IPA, with spaces between the phones and a mark before a stressed vowel",
+    "pronunciation_from": "given (yours), lexicon, or predicted (by the sequential reader)",
+    **dict.fromkeys(("zipf", "length", "phones", "syllables", "old20", "pld20"), ""),
+    **SPELLING,
+    **SOUND,
+}
 
 
 def vocabulary(resources: Resources) -> pd.Series:
@@ -45,13 +54,14 @@ def _letters(word: str) -> bool:
 
 
 def spelling(resources: Resources, items: pd.DataFrame) -> pd.DataFrame:
-    """`SPELLING` for rows of `prepare`. An unknown word has no frequency, and needs no reason."""
+    """`SPELLING` for rows of `prepare`."""
     code, spelt = resources.language, items["spelling"].tolist()
-    zipf, known = data.zipf(spelt, code), np.zeros(len(spelt), bool)
+    zipf = data.zipf(spelt, code)
+    known = ~np.isnan(zipf)
     if (own := resources.own_lexicon) is not None:  # all the frequencies are then on one scale
         at = words.look_up(items["word"], own["word"], code)
-        known, zipf = at >= 0, np.append(words.zipf(own["frequency"]), np.nan)[at]
-    table = pd.DataFrame({"known": known | ~np.isnan(zipf), "zipf": zipf})
+        known, zipf = known | (at >= 0), np.append(words.zipf(own["frequency"]), np.nan)[at]
+    table = pd.DataFrame({"known": known, "zipf": zipf})
     table["length"] = [len(word) for word in spelt]
     try:
         others = vocabulary(resources).index.tolist()
@@ -65,8 +75,41 @@ def spelling(resources: Resources, items: pd.DataFrame) -> pd.DataFrame:
     return table.assign(reason=np.where(table["old20"].isna(), "the lexicon is under 21 words", ""))
 
 
+def pronounce(resources: Resources, items: pd.DataFrame, guess: bool = True) -> pd.DataFrame:
+    """Rows of `prepare`, with pronunciations from the lexicon or else, if `guess`, the reader.
+
+    ``pronunciation_from`` says which, and ``fault`` why there is none. A pronunciation that was
+    given but cannot be read is not replaced.
+    """
+    rows = items.astype({"pronunciation": object})
+    rows["pronunciation_from"] = np.where(rows["pronunciation"].notna(), "given", "")
+
+    def fill(source: str, find: Callable[[pd.DataFrame], Any]) -> None:
+        if (gaps := rows["pronunciation"].isna() & (rows["fault"] == "")).any():
+            rows.loc[gaps, "pronunciation"] = np.array(find(rows[gaps]), object)
+            rows.loc[gaps & rows["pronunciation"].notna(), "pronunciation_from"] = source
+
+    def listed(gaps: pd.DataFrame) -> np.ndarray:
+        entries = resources.lexicon.dropna(subset="pronunciation")
+        at = words.look_up(gaps["word"], entries["word"], resources.language)
+        return np.append(entries["pronunciation"].to_numpy(object), np.nan)[at]
+
+    why = "the lexicon has no pronunciation: choose the model 'reader' to predict one"
+    try:
+        fill("lexicon", listed)
+        if guess:
+            from lexlib.predict import reader
+
+            why = "the reader has not seen all of its letters"
+            fill("predicted", lambda gaps: reader.pronounce(resources, gaps["spelling"].tolist()))
+    except Lacking as error:
+        why = str(error)
+    rows.loc[rows["pronunciation"].isna() & (rows["fault"] == ""), "fault"] = why
+    return rows
+
+
 def sound(resources: Resources, items: pd.DataFrame) -> pd.DataFrame:
-    """`SOUND` for rows of `prepare`, from their pronunciations."""
+    """`SOUND` for rows of `pronounce`."""
     code, spoken = resources.language, items["pronunciation"].dropna()
     heard = _plain(spoken, code)
     counts = {"phones": list(map(len, heard)), "syllables": list(map(phones.syllables, heard))}
@@ -77,7 +120,17 @@ def sound(resources: Resources, items: pd.DataFrame) -> pd.DataFrame:
     except Lacking as error:
         table["pld20"], gap = np.nan, str(error)
     table["reason"] = np.where(table["pld20"].isna(), gap, "")
-    return table.reindex(items.index).fillna({"reason": "there is no pronunciation"})
+    return table.reindex(items.index).fillna({"reason": items["fault"]})
+
+
+def for_items(resources: Resources, items: pd.DataFrame) -> pd.DataFrame:
+    """`COLUMNS` and ``reason``, for rows of `pronounce`."""
+    spelt, heard = spelling(resources, items).set_axis(items.index), sound(resources, items)
+    uncounted = np.where(spelt["zipf"].isna(), "it has no frequency", "")
+    gaps = zip(uncounted, spelt.pop("reason"), heard.pop("reason"), strict=True)
+    spelt["known"] |= items["pronunciation_from"] == "lexicon"
+    reasons = [", and ".join(filter(None, dict.fromkeys(row))) for row in gaps]
+    return pd.concat([items, spelt, heard], axis=1)[list(COLUMNS)].assign(reason=reasons)
 
 
 def _plain(written: Iterable[str], code: str) -> list[phones.Phones]:
