@@ -180,13 +180,12 @@ def marginal(
 ) -> pd.DataFrame:
     """Draw a fit's marginal predictions with their 95% bands, and return the numbers drawn.
 
-    A singular or unconverged fit is flagged in the corner.
+    A fit that did not converge is flagged in the corner.
     """
     table = fit.marginal(x, by=by, at=at)
     ax = estimates(table, x, by, ax=ax, join=True)
     ax.set_ylabel(fit.formula.partition("~")[0].strip(), parse_math=False)
-    flag = "unconverged fit" if not fit.converged else "singular fit" if fit.singular else ""
-    if flag and flag not in [text.get_text() for text in ax.texts]:
-        height = 0.01 + 0.06 * (not fit.converged)
-        ax.text(0.99, height, flag, size=6, c=GREY, ha="right", va="bottom", transform=ax.transAxes)
+    flag = "unconverged fit"
+    if not fit.converged and flag not in [text.get_text() for text in ax.texts]:
+        ax.text(0.99, 0.01, flag, size=6, c=GREY, ha="right", va="bottom", transform=ax.transAxes)
     return table

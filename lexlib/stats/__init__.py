@@ -11,13 +11,17 @@ from lexlib.stats.intervals import (
 )
 from lexlib.stats.models import compare, lm, lmer
 from lexlib.stats.summaries import mean_over, means
+from lexlib.stats.validation import Gains, folds, gains
 
 __all__ = [
     "Fit",
+    "Gains",
     "Interval",
     "bootstrap",
     "compare",
     "correlation",
+    "folds",
+    "gains",
     "lm",
     "lmer",
     "log_bayes_factor",

@@ -11,7 +11,7 @@ from scipy import linalg
 from lexlib.errors import InputError
 from lexlib.stats.formula import Bar, Formula, Term, Terms
 from lexlib.stats.syntax import Node
-from lexlib.stats.variables import Value, Variables, as_factor, level_name, numbers
+from lexlib.stats.variables import Value, Variables, as_factor, is_long, level_name, numbers
 
 Frame = dict[Node, Value]
 Coding = list[tuple[Term, tuple[bool, ...]]]
@@ -80,6 +80,10 @@ def build(formula: Formula, table: pd.DataFrame) -> Design:
     evaluate = Variables(table)
     frame = {node: evaluate(node) for node in [formula.response, *named, *groups]}
     frame[formula.response] = numbers(frame[formula.response], formula.response)
+
+    for node in set(predictors) - set(groups):
+        if node.kind == "name" and is_long(frame[node]):
+            frame[node] = numbers(frame[node], node)
 
     missing = {name: pd.isna(values) for name, values in evaluate.columns.items()}
     rows = ~np.any(list(missing.values()), axis=0)
@@ -248,6 +252,9 @@ def _random_terms(bars: list[Bar], frame: Frame, n: int) -> list[RandomTerm]:
 def _group(variables: Term, frame: Frame) -> tuple[np.ndarray, pd.Index]:
     """Each row's level of a grouping factor, and the levels that occur."""
     factors = [as_factor(frame[node]) for node in variables]
+    for node, factor in zip(variables, factors, strict=True):
+        if factor.categories.dtype == float and np.abs(factor.categories).max() >= 2**53:
+            raise InputError(f"the ids in {node} are too long for floats; read them as text")
     codes, levels = factors[0].codes.astype(np.int64), factors[0].categories
     if levels.dtype == float and (levels % 1 == 0).all():
         levels = levels.astype(np.int64)

@@ -137,14 +137,10 @@ def bootstrap(
     if statistic is mean or (statistic is np.mean and data.ndim == 1):
         x = _vector(data.drop(columns=by) if isinstance(by, str) else data)
         known = ~np.isnan(x) if statistic is mean or tabular else np.ones(len(x), bool)
-        sums, counts = np.bincount(codes[known], x[known], k), np.bincount(codes, known)
-        batch, draws = max(1, 2**17 // k), np.empty(n)
+        sums = np.column_stack([np.bincount(codes[known], x[known], k), np.bincount(codes, known)])
         with np.errstate(invalid="ignore"):
-            estimate = float(sums.sum() / counts.sum())
-            for done in range(0, n, batch):
-                picks = rng.integers(k, size=(min(batch, n - done), k))
-                total = counts.take(picks).sum(axis=1) if np.ptp(counts) else counts.sum()
-                draws[done : done + batch] = sums.take(picks).sum(axis=1) / total
+            estimate = float(np.divide(*sums.sum(axis=0)))
+            draws = np.divide(*resampled_sums(sums, n, seed).T)
     else:
         members, ends = np.argsort(codes, kind="stable"), np.cumsum(sizes)
 
@@ -161,10 +157,26 @@ def bootstrap(
 
         estimate = measure(np.arange(len(codes)))
         draws = np.array([measure(resample()) for _ in range(n)])
-    draws = draws[~np.isnan(draws)]
-    if k < 2 or not len(draws):
-        return _UNKNOWN._replace(estimate=estimate)
-    return Interval(estimate, *np.quantile(draws, [1 - upper(level), upper(level)]).tolist())
+    return percentiles(estimate, draws if k > 1 else [], level)
+
+
+def resampled_sums(values: np.ndarray, n: int, seed: int) -> np.ndarray:
+    """The column sums of `n` resamples of a matrix's rows: all that a ratio of sums needs."""
+    rng, k = np.random.default_rng(seed), len(values)
+    sums, batch = np.empty((n, values.shape[1])), max(16, 2**16 // k)
+    for done in range(0, n, batch):
+        picks = rng.integers(k, size=(min(batch, n - done), k))
+        counts = np.array([np.bincount(pick, minlength=k) for pick in picks], float)
+        sums[done : done + batch] = counts @ values
+    return sums
+
+
+def percentiles(estimate: float, draws: ArrayLike, level: float = 0.95) -> Interval:
+    """An estimate, with limits from those of its resampled values that are defined."""
+    draws = np.asarray(draws, float)
+    if not len(draws := draws[np.isfinite(draws)]):
+        return _UNKNOWN._replace(estimate=float(estimate))
+    return Interval(float(estimate), *np.quantile(draws, [1 - upper(level), upper(level)]).tolist())
 
 
 def log_bayes_factor(r2: float, n: int, predictors: int) -> float:

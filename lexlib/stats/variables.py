@@ -8,12 +8,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import interpolate
 
 from lexlib.errors import InputError
 from lexlib.stats.syntax import Node
 
 Value = Any  # an array of floats with a row an observation, a Categorical, or a constant
 
+_LONG = 1e15
 _CONSTANTS = {"TRUE": True, "T": True, "FALSE": False, "F": False, "pi": np.pi}
 _ARITHMETIC: dict[str, Callable[..., Any]] = {
     "+": lambda a, b=0.0: a + b,
@@ -71,7 +73,7 @@ def level_name(level: Any) -> str:
 
 
 def column(table: pd.DataFrame, name: str) -> Value:
-    """A column as floats or, if it is not numeric, as a factor."""
+    """A column as floats or, if it is not numeric, as a factor. So are ids too long for floats."""
     if name not in table.columns:
         names = [str(other) for other in table.columns]
         close = [other for other in names if other.casefold().strip() == name.casefold()]
@@ -85,8 +87,17 @@ def column(table: pd.DataFrame, name: str) -> Value:
         raise InputError(f"{name} holds {values.dtype} values; convert it to numbers or text")
     numeric = ("integer", "floating", "mixed-integer-float", "decimal")
     if values.dtype.kind in "fiu" or pd.api.types.infer_dtype(values) in numeric:
-        return values.to_numpy(dtype=float, na_value=np.nan, copy=True)
+        floats = values.to_numpy(dtype=float, na_value=np.nan, copy=True)
+        if (np.abs(floats) >= _LONG).any() and pd.api.types.infer_dtype(values) == "integer":
+            return pd.Categorical(values.astype(object))
+        return floats
     return as_factor(values)
+
+
+def is_long(value: Value) -> bool:
+    """Whether a factor holds integers that `column` could not turn into floats exactly."""
+    levels = value.categories if isinstance(value, pd.Categorical) else []
+    return pd.api.types.infer_dtype(levels) == "integer" and max(map(abs, levels)) >= _LONG
 
 
 def numbers(value: Value, node: Node) -> Value:
@@ -95,7 +106,8 @@ def numbers(value: Value, node: Node) -> Value:
         raise InputError(f"{node} needs numbers, not text")
     if not isinstance(value, pd.Categorical):
         return value
-    if len(value.categories) and pd.api.types.infer_dtype(value.categories) != "boolean":
+    logical = pd.api.types.infer_dtype(value.categories) == "boolean"
+    if len(value.categories) and not logical and not is_long(value):
         words = value.categories[np.isnan(pd.to_numeric(value.categories, errors="coerce"))]
         example = (words if len(words) else value.categories).tolist()[0]
         raise InputError(f"{node} needs numbers, but has text or categories such as {example!r}")
@@ -144,7 +156,7 @@ class Variables:
             args = [numbers(arg, node) for arg in args]
             named = {key: numbers(value, node) for key, value in named.items()}
             if any(np.ndim(arg) > 1 for arg in args):
-                raise InputError(f"{node}: poly() cannot be part of a calculation")
+                raise InputError(f"{node}: poly() and ns() cannot be part of a calculation")
         else:
             args = [self.learnt, node, *args]
         if node.kind == "call":
@@ -222,6 +234,22 @@ def _poly(learnt: dict, node: Node, x: Value, degree: Any = 1.0, *, raw: Any = F
     return np.column_stack(basis[2:])
 
 
+def _ns(learnt: dict, node: Node, x: Value, df: Any = 3.0) -> Value:
+    """R's natural cubic spline, with knots at quantiles. Knots that coincide count once."""
+    x = _vector(x, node)
+    if node not in learnt:
+        if _setting(df, node) % 1 or not 1 <= df <= 50:
+            raise InputError(f"{node}: the degrees of freedom must be a whole number from 1 to 50")
+        learnt[node] = np.unique(np.quantile(_known(x, node), np.linspace(0, 1, int(df) + 1)))
+    knots = learnt[node]
+    if len(knots) < 2:
+        return x
+    basis = interpolate.BSpline(np.pad(knots, 3, "edge"), np.eye(len(knots) + 2)[:, 1:], 3)
+    straight = np.linalg.qr(basis(knots[[0, -1]], 2).T, "complete")[0][:, 2:]
+    inside = x.clip(knots[0], knots[-1])
+    return (basis(inside) + (x - inside)[:, None] * basis(inside, 1)) @ straight
+
+
 def _factor(learnt: dict, node: Node, x: Value) -> Value:
     return x if isinstance(x, pd.Categorical) else as_factor(_vector(x, node))
 
@@ -251,6 +279,7 @@ _FUNCTIONS: dict[str, Callable[..., Value]] = {
     "I": lambda learnt, node, x: x,
     "scale": _scale,
     "poly": _poly,
+    "ns": _ns,
     "factor": _factor,
     "as.factor": _factor,
     "relevel": _relevel,

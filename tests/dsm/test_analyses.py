@@ -34,9 +34,8 @@ def test_gains_are_those_of_two_regressions(rows, intercepts):
     assert (good.n, good.r2, good.aic) == pytest.approx((large.n, large.r2.marginal, large.aic))
     assert good.aic_change == pytest.approx(large.aic - small.aic)
     assert good.slope == pytest.approx(large.fixed.estimate["good"])
-    expected = stats.bootstrap(rows.dropna(), gain, by="target", n=12)
-    assert (good.estimate, good.low, good.high) == pytest.approx(expected)
-    assert found.interval("good") == pytest.approx(expected)
+    assert good.in_sample == pytest.approx(gain(rows.dropna()))
+    assert found.interval("good") == pytest.approx((good.estimate, good.low, good.high))
     assert found.interval(["good", "noise"], less="good").high < 0
     assert good.log10_bf > 1 and found.table.log10_bf["noise"] < 0.5
 
