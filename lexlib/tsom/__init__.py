@@ -9,7 +9,8 @@ The paper gives no learning equations or rates, so they are reconstructed here.
 
 from lexlib.tsom import stimuli
 from lexlib.tsom.model import Map, load, side_for, train
-from lexlib.tsom.scores import at_boundary, chains, measures, ngram_measures, quality
+from lexlib.tsom.ngrams import ngram_measures
+from lexlib.tsom.scores import at_boundary, chains, measures, quality
 
 __all__ = [
     "Map",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,9 +12,12 @@ from lexlib import compute
 from lexlib.cache import archive, locations
 from lexlib.errors import InputError
 from lexlib.tsom import links, sequences, ticks
-from lexlib.tsom.sequences import Word
+from lexlib.tsom.sequences import Spelt, Word
+from lexlib.words import frequencies as checked
 
 MAX_NODES, MAX_DENSE_NODES, MAX_TOKENS = 2**16, 2**12, 2_000_000
+LEAST_RECODING = 0.8
+"""A map that gives fewer of its own symbols to a node with the right label has collapsed."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,7 +61,9 @@ class Map:
         """The best matching node for each symbol number in a stream, with learning off."""
         match = ticks.matches(self.weights)
         state = ticks.State(self.weights, match, self.sending, self.naive, *self.shape)
-        return ticks.present(state, links.pack(self.learned), stream, ticks.Rates(self.alpha))
+        return ticks.present(
+            state, links.pack(self.learned), stream.clip(0), ticks.Rates(self.alpha)
+        )
 
     def save(self, path: locations.PathLike) -> None:
         """Write the map to one file."""
@@ -93,6 +99,7 @@ def train(
     temporal_sigma: float = 0.0,
     beta: float = 0.0,
     dtype: str = "float32",
+    check: bool = True,
 ) -> Map:
     """Train a map on words.
 
@@ -118,19 +125,27 @@ def train(
     temporal_sigma, beta
         A neighbourhood (which shrinks as `sigma` does) and an offset for the temporal rule.
         Either makes the links dense, and training far slower.
+    check
+        Whether a map that has failed to learn is an error.
     """
     spelt = sequences.spell(words)
     counts = _counts(spelt, frequencies, tokens)
     symbols = sequences.alphabet([*spelt, tuple(alphabet)])
     stream, starts = sequences.encode(spelt, symbols)
     rows, columns = (side_for(len(set(spelt))),) * 2 if shape is None else shape
+    for name, value in ("epochs", epochs), ("rows", rows), ("columns", columns):
+        _require(name, value, isinstance(value, Integral) and value > 0, "a whole number above 0")
     sigma = min(3, 1 + (rows + columns) / 40) if sigma is None else sigma
     nodes, is_dense = rows * columns, temporal_sigma > 0 or beta > 0
     limit = MAX_DENSE_NODES if is_dense else MAX_NODES
-    if min(rows, columns) < 1 or nodes > limit:
+    if nodes > limit:
         raise InputError(f"a map needs from 1 to {limit:,} nodes, not {rows} x {columns}")
-    if epochs < 1 or not 0 < alpha <= 1 or sigma <= 0:
-        raise InputError("epochs and sigma must be positive, and alpha above 0 and at most 1")
+    _require("alpha", alpha, 0 < alpha <= 1, "above 0 and at most 1")
+    _require("sigma", sigma, 0 < sigma <= 100, "above 0 and at most 100")
+    _require("temporal_sigma", temporal_sigma, 0 <= temporal_sigma <= 100, "from 0 to 100")
+    _require("beta", beta, 0 <= beta < 1, "from 0 to under 1")
+    _require("floor", floor, 0 <= floor < 1, "from 0 to under 1")
+    _require("dtype", dtype, dtype in ("float32", "float64"), "'float32' or 'float64'")
 
     rng = np.random.default_rng(seed)
     weights = rng.random((nodes, len(symbols))).astype(dtype)
@@ -155,13 +170,35 @@ def train(
             learned = links.unpack(pool)
     if dense is not None:
         learned = sparse.csc_array(dense.T)
-    return Map(symbols, (rows, columns), float(alpha), weights, sending, naive, learned)
+    model = Map(symbols, (rows, columns), float(alpha), weights, sending, naive, learned)
+    if check:
+        _check(model, stream, np.repeat(counts, np.diff(starts)))
+    return model
 
 
-def _counts(
-    words: list[tuple[str, ...]], frequencies: ArrayLike | None, tokens: int | None
-) -> np.ndarray:
-    counts = sequences.frequencies(words, frequencies)
+def _require(name: str, value: object, holds: bool, allowed: str) -> None:
+    if not holds:
+        raise InputError(f"{name} must be {allowed}, not {value!r}")
+
+
+def _check(model: Map, stream: np.ndarray, counts: np.ndarray) -> None:
+    winners = model.winners(stream)
+    recoding = np.average(model.weights.argmax(1)[winners] == stream, weights=counts)
+    if recoding < LEAST_RECODING:
+        raise InputError(
+            f"the map failed to learn: it uses {len(np.unique(winners)):,} of its "
+            f"{len(model.naive):,} nodes, and recodes {recoding:.0%} of the symbols that it was "
+            "shown. Train it for more epochs, or make it smaller"
+        )
+
+
+def showings(words: Spelt, given: ArrayLike | None) -> np.ndarray:
+    """A checked frequency for each word: by default ten, as for the paper's constituents."""
+    return checked([sequences.name(word) for word in words], given, default=10)
+
+
+def _counts(words: Spelt, frequencies: ArrayLike | None, tokens: int | None) -> np.ndarray:
+    counts = showings(words, frequencies)
     if tokens is not None:
         counts = counts * tokens / counts.sum()
     if not 1 <= counts.sum() <= MAX_TOKENS:

@@ -1,6 +1,5 @@
-"""What a map, or a plain count of n-grams, makes of words: anticipation and entropy."""
+"""What a map makes of words: anticipation and entropy."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Literal
 
@@ -11,16 +10,18 @@ from numpy.typing import ArrayLike
 from lexlib.errors import InputError
 from lexlib.tsom import sequences
 from lexlib.tsom.model import Map
-from lexlib.tsom.sequences import MARKS, Spelt, Word
-from lexlib.tsom.ticks import END
+from lexlib.tsom.sequences import Spelt, Word
 
 _LEAST = 1e-6  # the floor on a probability, which caps entropy at 19.9 bits
 
 
 def chains(model: Map, words: Iterable[Word]) -> list[np.ndarray]:
-    """Each word's winning nodes, from its start mark to its end mark."""
-    stream, starts = sequences.encode(sequences.spell(words), model.symbols)
-    return np.split(model.winners(stream), starts[1:-1])
+    """Each word's winning nodes, from its start mark to its end mark; none if it is unreadable."""
+    spelt = sequences.spell(words)
+    stream, starts = sequences.encode(spelt, model.symbols)
+    found = np.split(model.winners(stream), starts[1:-1])
+    reasons = sequences.reasons(spelt, model.symbols)
+    return [chain[:0] if reason else chain for chain, reason in zip(found, reasons, strict=True)]
 
 
 def measures(
@@ -45,14 +46,14 @@ def measures(
         ``item`` (the word's index), ``word``, ``x`` (0 at the boundary, or else at the first
         letter), ``symbol``, ``predicted``, ``hit``, ``anticipation`` (the run of hits that ends
         here), ``entropy`` (in bits), the winning ``node``, its ``label``, and the weight of the
-        ``link`` that reached it.
+        ``link`` that reached it. A word with a symbol that the map never saw has NaN and a
+        ``reason``. A map that learned no capitals reads them as small letters.
     """
     if normalise not in ("outgoing", "incoming"):
         raise InputError(f"normalise must be 'outgoing' or 'incoming', not {normalise!r}")
     spelt = sequences.spell(words)
     stream, _ = sequences.encode(spelt, model.symbols)
-    winners = model.winners(stream)
-    letters = np.flatnonzero(stream > END)
+    winners, letters = model.winners(stream), sequences.letters(stream)
     previous, node = winners[letters - 1], winners[letters]
     link = model.links(previous, node)
     if normalise == "outgoing":
@@ -60,8 +61,15 @@ def measures(
     else:
         total = (model.naive * model.sending.sum(dtype=float) + model.learned.sum(0))[node]
     share = np.divide(link, total, out=np.zeros_like(link), where=total > 0)
-    table = _score(spelt, boundaries, model.labels[_expected(model)[previous]], share)
-    return table.assign(node=node, label=model.labels[node], link=link)
+    expected = model.weights.argmax(1)[_expected(model)][previous]
+    predicted = np.array(model.symbols, object)[expected]
+    found = table(spelt, boundaries, predicted, expected == stream[letters], share)
+    reasons = np.array(sequences.reasons(spelt, model.symbols), object)[found["item"]]
+    found = found.assign(node=node, label=model.labels[node], link=link, reason=reasons)
+    if (unread := reasons != "").any():
+        for name in found.loc[:, "predicted":"link"]:
+            found[name] = found[name].mask(unread)
+    return found
 
 
 def _expected(model: Map) -> np.ndarray:
@@ -73,39 +81,18 @@ def _expected(model: Map) -> np.ndarray:
     return target[order[np.searchsorted(source[order], nodes)]]
 
 
-def ngram_measures(
-    trained: Iterable[Word],
-    frequencies: ArrayLike | None,
-    words: Iterable[Word],
-    boundaries: ArrayLike | None = None,
-    *,
-    context: int = 3,
+def table(
+    words: Spelt,
+    boundaries: ArrayLike | None,
+    predicted: np.ndarray,
+    hit: np.ndarray,
+    share: np.ndarray,
 ) -> pd.DataFrame:
-    """The table of `measures`, from counts of what follows the last `context` symbols."""
-
-    def steps(word: tuple[str, ...]) -> list[tuple[tuple[str, ...], str]]:
-        marked = (MARKS[0], *word, MARKS[1])
-        return [(marked[max(0, i - context) : i], marked[i]) for i in range(1, len(marked))]
-
-    known, spelt = sequences.spell(trained), sequences.spell(words)
-    seen: defaultdict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
-    for word, count in zip(known, sequences.frequencies(known, frequencies), strict=True):
-        for before, symbol in steps(word):
-            seen[before][symbol] += count
-    asked = [(seen[before], symbol) for word in spelt for before, symbol in steps(word)[:-1]]
-    predicted = [max(sorted(counts), key=counts.__getitem__, default="") for counts, _ in asked]
-    share = [counts[symbol] / (counts.total() or 1) for counts, symbol in asked]
-    return _score(spelt, boundaries, np.array(predicted, object), np.array(share))
-
-
-def _score(
-    words: Spelt, boundaries: ArrayLike | None, predicted: np.ndarray, share: np.ndarray
-) -> pd.DataFrame:
+    """A row a letter, from each prediction, whether it was right, and the letter's probability."""
     lengths = np.array([len(word) for word in words])
     item = np.repeat(np.arange(len(words)), lengths)
     first, tick = (np.cumsum(lengths) - lengths)[item], np.arange(lengths.sum())
     symbol = np.array([symbol for word in words for symbol in word], object)
-    hit = predicted == symbol
     last_miss = np.maximum(np.maximum.accumulate(np.where(hit, -1, tick)), first - 1)
     return pd.DataFrame(
         {
@@ -159,5 +146,5 @@ def quality(model: Map, words: Iterable[Word]) -> dict[str, float]:
     return {
         "recoding": float(np.mean(labels[winners] == stream)),
         "nodes": len(np.unique(winners)),
-        "predicted": float(right[stream[1:] > END].mean()),
+        "predicted": float(right[sequences.letters(stream) - 1].mean()),
     }

@@ -2,32 +2,34 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
+from itertools import chain, repeat
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from lexlib.errors import InputError
-from lexlib.tsom.ticks import END, START
+from lexlib.words import listed, lower
 
 Word = str | Sequence[str]
 Spelt = list[tuple[str, ...]]
+START, END, UNSEEN = 0, 1, -1
 MARKS = ["<#>", "<$>"]
 """The names of the two marks, bracketed so that # and $ stay free for phonetic codes."""
 
 
 def name(word: Sequence[str]) -> str:
     """A word as text, with spaces between its symbols if any has several characters."""
-    return (" " if any(len(symbol) > 1 for symbol in word) else "").join(word)
+    joined = "".join(word)
+    return joined if len(joined) == len(word) else " ".join(word)
 
 
 def spell(words: Iterable[Word]) -> Spelt:
     """Each word as a tuple of symbols. A string's symbols are its composed characters."""
     spelt = []
-    for number, word in enumerate([words] if isinstance(words, str) else words, 1):
-        symbols = unicodedata.normalize("NFC", word) if isinstance(word, str) else word
-        if not isinstance(symbols, str | list | tuple | np.ndarray) or not len(symbols):
+    for number, word in enumerate(listed(words), 1):
+        if not isinstance(word, str | list | tuple | np.ndarray) or not len(word):
             raise InputError(f"word {number} is {word!r}, not a string or a list of symbols")
-        spelt.append(tuple(map(str, symbols)))
+        text = isinstance(word, str)
+        spelt.append(tuple(unicodedata.normalize("NFC", str(word)) if text else map(str, word)))
     if not spelt:
         raise InputError("the list of words is empty")
     return spelt
@@ -38,33 +40,42 @@ def alphabet(words: Spelt) -> list[str]:
     return MARKS + sorted(set().union(*words).difference(MARKS))
 
 
+def _numbers(words: Spelt, symbols: list[str]) -> dict[str, int]:
+    """Each symbol's number. In an alphabet with no capitals, a capital is its small letter."""
+    numbers = {symbol: n for n, symbol in enumerate(symbols) if symbol not in MARKS}
+    if all(symbol == symbol.lower() for symbol in numbers):
+        small = {symbol: lower(symbol) for symbol in set().union(*words).difference(numbers)}
+        numbers |= {symbol: numbers[s] for symbol, s in small.items() if s in numbers}
+    return numbers
+
+
+def reasons(words: Spelt, symbols: list[str]) -> list[str]:
+    """For each word, why a map of these symbols cannot read it, or else ""."""
+    known = set(_numbers(words, symbols))
+
+    def reason(word: tuple[str, ...]) -> str:
+        return "the map never saw " + ", ".join(map(repr, sorted(set(word) - known)))
+
+    return ["" if known.issuperset(word) else reason(word) for word in words]
+
+
 def encode(words: Spelt, symbols: list[str]) -> tuple[np.ndarray, np.ndarray]:
     """One stream of all the words, and the offsets at which they start and the last one ends."""
-    numbers = {symbol: n for n, symbol in enumerate(symbols) if symbol not in MARKS}
-    stream = []
-    for word in words:
-        try:
-            stream += [START, *map(numbers.__getitem__, word), END]
-        except KeyError as unseen:
-            raise InputError(f"{name(word)!r}: the map never saw the symbol {unseen}") from None
-    return np.array(stream, np.int32), np.cumsum([0, *(len(word) + 2 for word in words)])
+    starts = np.cumsum([0, *(len(word) + 2 for word in words)])
+    stream = np.full(starts[-1], UNSEEN, np.int32)
+    stream[starts[:-1]], stream[starts[1:] - 1] = START, END
+    found = map(_numbers(words, symbols).get, chain.from_iterable(words), repeat(UNSEEN))
+    stream[stream == UNSEEN] = np.fromiter(found, np.int32)
+    return stream, starts
+
+
+def letters(stream: np.ndarray) -> np.ndarray:
+    """The positions in a stream that are not marks."""
+    return np.flatnonzero((stream != START) & (stream != END))
 
 
 def spans(starts: np.ndarray, order: np.ndarray) -> np.ndarray:
     """The positions in a stream of the words in `order`, end to end."""
     lengths = np.diff(starts)[order]
-    return np.repeat(starts[order] + lengths - np.cumsum(lengths), lengths) + np.arange(
-        lengths.sum()
-    )
-
-
-def frequencies(words: Spelt, given: ArrayLike | None) -> np.ndarray:
-    """A checked frequency for each word: by default ten, as for the paper's constituents."""
-    counts = np.full(len(words), 10.0) if given is None else np.asarray(given, float)
-    if counts.shape != (len(words),):
-        raise InputError(f"{counts.size} frequencies for {len(words)} words")
-    for bad in np.flatnonzero(~np.isfinite(counts) | (counts < 0))[:1]:
-        raise InputError(f"{name(words[bad])!r}: its frequency is {counts[bad]:g}, not 0 or more")
-    if not counts.any():
-        raise InputError("every frequency is zero")
-    return counts
+    shifts = np.repeat(starts[order] + lengths - np.cumsum(lengths), lengths)
+    return shifts + np.arange(lengths.sum())

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lexlib.tsom.links import Pool, loop, reinforce, spread
+from lexlib.tsom.sequences import START
 
-START, END = 0, 1
 _TINY = 1e-20  # smaller weights become zero, since denormal numbers are slow
 
 

@@ -67,7 +67,7 @@ def model():
 @pytest.mark.parametrize("seed", [0, 1])
 def test_training_equals_the_dense_equations(seed, rule):
     settings = {"shape": (5, 7), "epochs": 8, "seed": seed, "sigma": 1.5, **rule}
-    fast = tsom.train(WORDS, COUNTS, floor=0, dtype="float64", **settings)
+    fast = tsom.train(WORDS, COUNTS, floor=0, check=False, dtype="float64", **settings)
     weights, links = plain_training(**settings)
     np.testing.assert_allclose(fast.weights, weights, atol=1e-9)
     np.testing.assert_allclose(all_links(fast), links, atol=1e-9)
@@ -76,7 +76,8 @@ def test_training_equals_the_dense_equations(seed, rule):
 def test_pruning_only_drops_links_at_the_floor():
     words = ["ab"] * 20
     kept, pruned = (
-        tsom.train(words, shape=(2, 2), epochs=1, sigma=0.3, floor=f) for f in (0, 1e-3)
+        tsom.train(words, shape=(2, 2), epochs=1, sigma=0.3, floor=f, check=False)
+        for f in (0, 1e-3)
     )
     assert pruned.learned.nnz < kept.learned.nnz
     assert pruned.learned.data.min() > 1e-3
@@ -150,11 +151,10 @@ def test_a_map_saved_in_format_1_opens():
         (lambda m: tsom.train([]), "empty"),
         (lambda m: tsom.train(["car", ""]), "word 2 is ''"),
         (lambda m: tsom.train(["car", np.nan]), "word 2 is nan"),
-        (lambda m: tsom.train(["car", "pet"], [1, -2]), "'pet': its frequency is -2"),
-        (lambda m: tsom.train(["car", "pet"], [1]), "1 frequencies for 2 words"),
+        (lambda m: tsom.train(["car", "pet"], [1, -2]), "'pet' has the frequency -2"),
+        (lambda m: tsom.train(["car", "pet"], [1]), "2 words but 1 frequencies"),
         (lambda m: tsom.train(["car"], [1e9]), "tokens="),
         (lambda m: tsom.train(["car"], shape=(999, 999)), "999 x 999"),
-        (lambda m: tsom.measures(m, ["car", "cox"]), "'cox': the map never saw the symbol 'o'"),
         (lambda m: tsom.measures(m, ["carpet"], [6]), "'carpet': boundary 6"),
         (lambda m: tsom.measures(m, ["carpet"], [0]), "'carpet': boundary 0"),
     ],
