@@ -2,7 +2,6 @@
 
 import hashlib
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -10,77 +9,8 @@ import numpy as np
 from lexlib.cache import cached, inputs, locations
 from lexlib.data import bundled as bundled_files
 from lexlib.data import downloads, tokeniser
+from lexlib.data.texts import DOCUMENT, LONGEST_SENTENCE, PARAGRAPH, SENTENCE, Corpus, ranked
 from lexlib.errors import InputError
-
-LONGEST_SENTENCE = 1000
-"""Unpunctuated text is cut after this many tokens, so that no model truncates it."""
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Corpus:
-    """A tokenised corpus.
-
-    Attributes
-    ----------
-    words, counts
-        Every word type, by falling count and then alphabetically, and how often it occurs.
-    tokens
-        The running text as int32 indices into `words`, rare words included.
-    sentences, paragraphs, documents
-        int64 offsets into `tokens`, from 0 to ``len(tokens)``: sentence ``i`` is
-        ``tokens[sentences[i]:sentences[i + 1]]``. None is empty, and each nests in the next.
-    """
-
-    words: list[str]
-    counts: np.ndarray
-    tokens: np.ndarray
-    sentences: np.ndarray
-    paragraphs: np.ndarray
-    documents: np.ndarray
-
-    def __repr__(self) -> str:
-        return (
-            f"Corpus({len(self.tokens):,} tokens, {len(self.words):,} types, "
-            f"{len(self.sentences) - 1:,} sentences, {len(self.paragraphs) - 1:,} paragraphs, "
-            f"{len(self.documents) - 1:,} documents)"
-        )
-
-    @cached_property
-    def checksum(self) -> str:
-        """The SHA-256 of the content, by which models trained on it are cached."""
-        digest = hashlib.sha256("\n".join([repr(self), *self.words]).encode())
-        for array in (self.tokens, self.sentences, self.paragraphs, self.documents):
-            digest.update(np.ascontiguousarray(array).data)
-        return digest.hexdigest()
-
-    def head(self, n_tokens: int) -> "Corpus":
-        """The first `n_tokens` tokens, with their own vocabulary, ids and counts."""
-        if self._fits_in(n_tokens):
-            return self
-        return _ranked(self.words, self.tokens[: int(n_tokens)], self._opens()[: int(n_tokens)])
-
-    def sample(self, n_tokens: int, seed: int = 0) -> "Corpus":
-        """Whole documents, drawn until they hold `n_tokens`, with their own vocabulary and ids."""
-        if self._fits_in(n_tokens):
-            return self
-        lengths = np.diff(self.documents)
-        order = np.random.default_rng(seed).permutation(len(lengths))
-        chosen = np.zeros(len(lengths), bool)
-        chosen[order[: np.searchsorted(lengths[order].cumsum(), n_tokens) + 1]] = True
-        keep = np.repeat(chosen, lengths)
-        return _ranked(self.words, self.tokens[keep], self._opens()[keep])
-
-    def _fits_in(self, n_tokens: int) -> bool:
-        if n_tokens < 1:
-            raise InputError(f"a corpus needs at least one token, not {n_tokens}")
-        return len(self.tokens) <= n_tokens
-
-    def _opens(self) -> np.ndarray:
-        opens = np.zeros(len(self.tokens), np.uint8)
-        opens[self.sentences[:-1]] = tokeniser.SENTENCE
-        opens[self.paragraphs[:-1]] = tokeniser.PARAGRAPH
-        opens[self.documents[:-1]] = tokeniser.DOCUMENT
-        return opens
 
 
 def bundled() -> Corpus:
@@ -156,12 +86,12 @@ def _tokenised(source: _Files, edited: bool) -> Corpus:
         tokens, opens = tokens[keep], opens[keep]
     if not len(tokens):
         raise InputError(f"{source.name}: the corpus is empty: it holds no words")
-    if np.count_nonzero(opens == tokeniser.DOCUMENT) == 1:
-        opens[opens == tokeniser.PARAGRAPH] = tokeniser.DOCUMENT
+    if np.count_nonzero(opens == DOCUMENT) == 1:
+        opens[opens == PARAGRAPH] = DOCUMENT
     bounds = np.append(np.flatnonzero(opens), len(opens))
     for n in np.flatnonzero(np.diff(bounds) > LONGEST_SENTENCE):
-        opens[bounds[n] + LONGEST_SENTENCE : bounds[n + 1] : LONGEST_SENTENCE] = tokeniser.SENTENCE
-    return _ranked(words, tokens, opens)
+        opens[bounds[n] + LONGEST_SENTENCE : bounds[n + 1] : LONGEST_SENTENCE] = SENTENCE
+    return ranked(words, tokens, opens, "en")
 
 
 def _without_short_sentences(opens: np.ndarray, shortest: int) -> np.ndarray:
@@ -172,19 +102,3 @@ def _without_short_sentences(opens: np.ndarray, shortest: int) -> np.ndarray:
         levels = opens[starts[: kept[-1] + 1]]
         opens[starts[kept]] = np.maximum.reduceat(levels, np.append(0, kept[:-1] + 1))
     return np.repeat(lengths >= shortest, lengths)
-
-
-def _ranked(words: list[str], tokens: np.ndarray, opens: np.ndarray) -> Corpus:
-    """A corpus of these tokens, with the words that occur renumbered by falling count."""
-    counts = np.zeros(len(words), np.int64)
-    for start in range(0, len(tokens), 1 << 22):  # bincount copies its input as int64
-        counts += np.bincount(tokens[start : start + (1 << 22)], minlength=len(words))
-    order = np.array(sorted(np.flatnonzero(counts).tolist(), key=words.__getitem__))
-    order = order[np.argsort(-counts[order], kind="stable")]
-    rank = np.zeros(len(words), np.int32)
-    rank[order] = np.arange(len(order))
-    offsets = (
-        np.append(np.flatnonzero(opens >= level), len(tokens)).astype(np.int64)
-        for level in (tokeniser.SENTENCE, tokeniser.PARAGRAPH, tokeniser.DOCUMENT)
-    )
-    return Corpus([words[n] for n in order.tolist()], counts[order], rank[tokens], *offsets)

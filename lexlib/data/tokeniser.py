@@ -15,9 +15,9 @@ import numpy as np
 from bs4 import UnicodeDammit
 
 from lexlib.compute import kernel, progress
+from lexlib.data.texts import DOCUMENT, SENTENCE
 from lexlib.errors import InputError
 
-SENTENCE, PARAGRAPH, DOCUMENT = 1, 2, 3
 LARGEST = 2_000_000_000
 LIMIT = "the limit is 2 GB of text"
 BLOCK = 1 << 22

@@ -13,7 +13,7 @@ commutative nor associative. It needs no Fourier transform, and spans can share 
 import numpy as np
 
 from lexlib.compute import kernel, progress
-from lexlib.data.corpus import Corpus
+from lexlib.data.texts import Corpus
 from lexlib.errors import InputError
 
 VECTORS = ("context", "order", "composite")

@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 
-from lexlib.data.corpus import Corpus
+from lexlib.data.texts import Corpus
 from lexlib.dsm import counts, svd
 from lexlib.errors import InputError
 

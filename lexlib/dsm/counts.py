@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from lexlib.compute import kernel, progress
-from lexlib.data.corpus import Corpus
+from lexlib.data.texts import Corpus
 
 _BUFFER = 1 << 23
 

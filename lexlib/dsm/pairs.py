@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from lexlib.data.corpus import LONGEST_SENTENCE, Corpus
+from lexlib.data.texts import LONGEST_SENTENCE, Corpus
 from lexlib.dsm import counts
 from lexlib.errors import InputError
 

@@ -20,10 +20,13 @@ class Space:
         Each word once. A space trained on a corpus has the most frequent first.
     vectors
         A row a word, not scaled to unit length.
+    language
+        The ISO 639 code whose rule for case is used to look words up.
     """
 
     words: list[str]
     vectors: np.ndarray
+    language: str = "en"
 
     def __post_init__(self) -> None:
         if np.ndim(self.vectors) != 2 or len(self.vectors) != len(self.words):
@@ -43,16 +46,16 @@ class Space:
         """The space of those of `words` that this one has, in this one's order."""
         wanted = set(words)
         rows = [n for n, word in enumerate(self.words) if word in wanted]
-        return Space([self.words[n] for n in rows], self.vectors[rows])
+        return Space([self.words[n] for n in rows], self.vectors[rows], self.language)
 
     def save(self, path: PathLike) -> None:
         """Write the space to a file that `dsm.load` opens."""
         archive.save(self, path)
 
 
-def without_blanks(words: list[str], vectors: np.ndarray) -> Space:
+def without_blanks(words: list[str], vectors: np.ndarray, language: str = "en") -> Space:
     """A space without the words whose vectors are all zero: nothing was learned about them."""
     known = vectors.any(axis=1)
     if known.all():
-        return Space(words, vectors)
-    return Space([words[n] for n in np.flatnonzero(known)], vectors[known])
+        return Space(words, vectors, language)
+    return Space([words[n] for n in np.flatnonzero(known)], vectors[known], language)

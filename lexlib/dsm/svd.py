@@ -8,10 +8,13 @@ import numpy as np
 from scipy import sparse
 
 from lexlib.compute import kernel, progress
+from lexlib.dsm import lanes
+from lexlib.dsm.lanes import WIDTH, add_product, load, prefetch, repeat, store
 
 _PASSES = 4
 _SPARE = 40
 _BLOCK = 2048
+_ROWS = 8192
 
 
 def reduce(matrix: sparse.csr_array, dimensions: int, exponent: float, seed: int) -> np.ndarray:
@@ -28,8 +31,9 @@ def reduce(matrix: sparse.csr_array, dimensions: int, exponent: float, seed: int
 
 def _right_vectors(a: sparse.csr_array, k: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     shape = (a.shape[1], min(k + _SPARE, a.shape[1]))
-    image = _product(a, np.random.default_rng(seed).standard_normal(shape, np.float32), back=True)
-    for _ in progress(range(_PASSES - 1), "Reducing"):
+    start = np.random.default_rng(seed).random(shape, np.float32) - np.float32(0.5)
+    image = _product(a, start, back=True)
+    for _ in range(_PASSES - 1):
         basis = image @ _whitener(_inner(image, image), 1e-12)[0].astype(np.float32)
         image = _product(a, basis, back=True)
     # `image @ scaling` is a.T times an orthonormal basis of `a @ basis`. Its SVD is the answer.
@@ -57,13 +61,16 @@ def _whitener(gram: np.ndarray, tolerance: float) -> tuple[np.ndarray, np.ndarra
 
 def _product(a: sparse.csr_array, x: np.ndarray, back: bool) -> np.ndarray:
     """``a @ x`` or, if `back`, ``a.T @ (a @ x)``."""
-    out = np.zeros((a.shape[back], x.shape[1]), np.float32)
-    row = np.empty(x.shape[1], np.float32)
-    _multiply(a.indptr, a.indices, a.data, np.ascontiguousarray(x), back, row, out)
-    return out
+    width = x.shape[1]
+    padded, row, out = (lanes.zeros(rows, width) for rows in (len(x), 1, a.shape[back]))
+    padded[:, :width] = x
+    for first in progress(range(0, a.shape[0], _ROWS), "Reducing"):
+        ends = a.indptr[first : first + _ROWS + 1]
+        _multiply(ends, a.indices, a.data, padded, back, row, out if back else out[first:])
+    return out[:, :width]
 
 
-@kernel(fastmath={"contract"})
+@kernel()
 def _multiply(
     ends: np.ndarray,
     columns: np.ndarray,
@@ -73,24 +80,23 @@ def _multiply(
     row: np.ndarray,
     out: np.ndarray,
 ) -> None:
+    sums = row if back else out
     for i in range(len(ends) - 1):
-        for j in range(len(row)):
-            row[j] = 0
-        fours = ends[i + 1] - (ends[i + 1] - ends[i]) % 4
-        for k in range(ends[i], fours, 4):  # four rows at once, so that their fetches overlap
-            a, b, c, d = columns[k], columns[k + 1], columns[k + 2], columns[k + 3]
-            p, q, r, s = values[k], values[k + 1], values[k + 2], values[k + 3]
-            for j in range(len(row)):
-                row[j] += p * x[a, j] + q * x[b, j] + r * x[c, j] + s * x[d, j]
-        for k in range(fours, ends[i + 1]):
-            a, p = columns[k], values[k]
-            for j in range(len(row)):
-                row[j] += p * x[a, j]
+        at, last = 0 if back else i, ends[i + 1] - 1
+        for j in range(0, x.shape[1], WIDTH):
+            store(sums, at, j, repeat(0))
+        for k in range(ends[i], last + 1, 4):  # four rows at once, so that their fetches overlap
+            a, p = columns[k], repeat(values[k])
+            b, q = columns[min(k + 1, last)], repeat(values[k + 1] if k + 1 <= last else 0)
+            c, r = columns[min(k + 2, last)], repeat(values[k + 2] if k + 2 <= last else 0)
+            d, s = columns[min(k + 3, last)], repeat(values[k + 3] if k + 3 <= last else 0)
+            for j in range(0, x.shape[1], WIDTH):
+                part = add_product(load(sums, at, j), p, load(x, a, j))
+                part = add_product(add_product(part, q, load(x, b, j)), r, load(x, c, j))
+                store(sums, at, j, add_product(part, s, load(x, d, j)))
         if back:
-            for k in range(ends[i], ends[i + 1]):
-                a, p = columns[k], values[k]
-                for j in range(len(row)):
-                    out[a, j] += p * row[j]
-        else:
-            for j in range(len(row)):
-                out[i, j] = row[j]
+            for k in range(ends[i], last + 1):
+                a, p, soon = columns[k], repeat(values[k]), columns[min(k + 2, last)]
+                for j in range(0, x.shape[1], WIDTH):
+                    prefetch(out, soon, j)
+                    store(out, a, j, add_product(load(out, a, j), p, load(row, 0, j)))

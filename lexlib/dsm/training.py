@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from lexlib.compute import one_thread
-from lexlib.data.corpus import Corpus
+from lexlib.data.texts import Corpus
 from lexlib.dsm import beagle, count_models, word2vec
 from lexlib.dsm.space import Space, without_blanks
 from lexlib.errors import InputError
@@ -114,7 +114,9 @@ def _train(
     else:
         found = {"": _MODELS[model](*common, **settings)}
     names = [corpus.words[i] for i in rows]
-    return {kind: without_blanks(names, vectors) for kind, vectors in found.items()}
+    return {
+        kind: without_blanks(names, vectors, corpus.language) for kind, vectors in found.items()
+    }
 
 
 def _check(model: str, settings: dict[str, Any]) -> None:

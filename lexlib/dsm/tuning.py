@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from lexlib.compute import progress
-from lexlib.data.corpus import Corpus
+from lexlib.data.texts import Corpus
 from lexlib.dsm.space import Space
 from lexlib.dsm.training import train_variants
 
