@@ -47,7 +47,8 @@ def test_means_allow_for_the_unit_named():
     table = pd.DataFrame({"cell": "a", "item": [1, 1, 1, 2, 3], "y": [0, 0, 0, 3, 6]})
     (row,) = figures.means(table, "y", "cell", over="item").itertuples()
     assert (row.estimate, row.n) == (1.8, 5)
-    assert (row.low, row.high) == pytest.approx(scipy_stats.t.interval(0.95, 2, 3, 3**0.5))
+    se = np.sqrt(1.5 * (5.4**2 + 1.2**2 + 4.2**2)) / 5  # from the items' summed deviations
+    assert (row.low, row.high) == pytest.approx((0, 1.8 + scipy_stats.t.ppf(0.975, 2) * se))
 
 
 def test_a_singular_fit_leaves_its_plot_clean():

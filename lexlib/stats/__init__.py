@@ -11,6 +11,8 @@ from lexlib.stats.intervals import (
 )
 from lexlib.stats.models import compare, lm, lmer
 from lexlib.stats.summaries import mean_over, means
+from lexlib.stats.tables import coefficients, describe, table
+from lexlib.stats.tables import read as read_fit
 from lexlib.stats.validation import Gains, folds, gains
 
 __all__ = [
@@ -18,8 +20,10 @@ __all__ = [
     "Gains",
     "Interval",
     "bootstrap",
+    "coefficients",
     "compare",
     "correlation",
+    "describe",
     "folds",
     "gains",
     "lm",
@@ -29,4 +33,6 @@ __all__ = [
     "mean_over",
     "means",
     "proportion",
+    "read_fit",
+    "table",
 ]

@@ -96,7 +96,7 @@ class Fit:
     @property
     def notes(self) -> list[str]:
         """What a reader should be told about this fit, a sentence each."""
-        return report.notes(self)
+        return report.notes(self.to_dict())
 
     @property
     def parameters(self) -> int:

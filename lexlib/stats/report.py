@@ -1,6 +1,7 @@
 """A fit as text, as HTML and as plain values."""
 
 import math
+from collections.abc import Mapping
 from html import escape
 from typing import TYPE_CHECKING, Any
 
@@ -13,22 +14,27 @@ Rows = list[list[str]]
 Section = tuple[str, int, Rows]  # a title, how many columns hold text, and the cells
 
 
-def notes(fit: "Fit") -> list[str]:
-    """The flags and omissions that a reader needs to know."""
+def notes(saved: Mapping[str, Any]) -> list[str]:
+    """The flags and omissions in a fit's saved form that a reader needs to know."""
     found = []
-    if not fit.converged:
+    if not saved["converged"]:
         found.append("The fit did not converge: do not rely on these estimates.")
-    if fit.singular:
+    if saved.get("separated"):
+        found.append(
+            "Separation: the predictors give some responses with certainty, so an estimate is"
+            " infinite and its Wald test is void. Use a likelihood-ratio test."
+        )
+    if saved["singular"]:
         found.append("Singular fit: a variance is zero, or random effects are fully correlated.")
-    if not fit.identified:
+    if not saved.get("identified", True):
         found.append(
             "The variance components are not unique: a random effect repeats another effect, or a"
             " slope does not vary within its groups."
         )
-    if fit.dropped:
-        found.append(f"Rows dropped for missing values: {fit.dropped}.")
-    if fit.aliased:
-        found.append(f"Aliased columns dropped: {', '.join(fit.aliased)}.")
+    if saved["dropped"]:
+        found.append(f"Rows dropped for missing values: {saved['dropped']:,}.")
+    if saved["aliased"]:
+        found.append(f"Aliased columns dropped: {', '.join(saved['aliased'])}.")
     return found
 
 
@@ -41,13 +47,13 @@ def text(fit: "Fit") -> str:
         for row in rows:
             cells = (f"{c:{'<' if i < left else '>'}{sizes[i]}}" for i, c in enumerate(row))
             lines.append(" " + "  ".join(cells).rstrip())
-    return "\n".join([*lines, "", *_footing(fit), *notes(fit)])
+    return "\n".join([*lines, "", *_footing(fit), *fit.notes])
 
 
 def html(fit: "Fit") -> str:
     """The summary for Jupyter. The classes keep MathJax away from dollar signs in names."""
     parts = ["<p>" + "<br>".join(map(escape, _heading(fit))) + "</p>"]
-    parts += [f"<p><strong>{escape(note)}</strong></p>" for note in notes(fit)]
+    parts += [f"<p><strong>{escape(note)}</strong></p>" for note in fit.notes]
     for title, left, rows in _sections(fit):
         parts.append(f'<table><caption style="text-align:left">{title}</caption>')
         for number, row in enumerate(rows):
