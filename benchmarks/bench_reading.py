@@ -21,7 +21,7 @@ def lexicon(size=2998):
 def problem(size, recurrent):
     words, shapes = lexicon(size), feedforward.shapes(100)
     shapes |= {"PH": (61, 100), "PP": (61, 61)} if recurrent else {}
-    scale = reading.lexicons.weights(words, "raw" if recurrent else "log")
+    scale = reading.counts.weights(words, "raw" if recurrent else "log")
     x, y = codes.graphemes(words.word), codes.phonemes(words.pronunciation)
     return descent.DeltaBarDelta(shapes, seed=0), x, y, scale
 

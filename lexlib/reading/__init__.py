@@ -12,6 +12,7 @@ They follow Seidenberg and McClelland (1989), and Plaut, McClelland, Seidenberg 
 from lexlib.reading import (
     attractor,
     codes,
+    counts,
     feedforward,
     lexicons,
     probes,
@@ -30,7 +31,7 @@ from lexlib.reading.scores import measures
 from lexlib.reading.sm89 import SM89
 
 __all__ = [
-    "SM89", "Attractor", "DualRoute", "Feedforward", "attractor", "codes", "feedforward", "ipa",
-    "lexicons", "load", "measures", "monosyllables", "probes", "rules", "screen", "sm89", "stimuli",
-    "train", "transcribe", "wickel",
+    "SM89", "Attractor", "DualRoute", "Feedforward", "attractor", "codes", "counts",
+    "feedforward", "ipa", "lexicons", "load", "measures", "monosyllables", "probes", "rules",
+    "screen", "sm89", "stimuli", "train", "transcribe", "wickel",
 ]  # fmt: skip

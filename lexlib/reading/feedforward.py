@@ -11,7 +11,7 @@ from scipy import special
 from lexlib import compute
 from lexlib.cache import archive, locations
 from lexlib.errors import InputError
-from lexlib.reading import codes, descent, lexicons
+from lexlib.reading import codes, counts, descent
 from lexlib.reading.descent import F, Inputs, Weights, fast, gather, logistic, scatter
 from lexlib.reading.products import add_product, padded, widen, zeros
 
@@ -36,18 +36,26 @@ class Feedforward:
         return f"<feedforward network with {len(self.weights['H'])} hidden units>"
 
     @compute.one_thread
+    def net_input(self, inputs: np.ndarray) -> np.ndarray:
+        """Each phoneme's net input, for each of the patterns that `codes.graphemes` gives."""
+        w = self.weights
+        return special.expit(inputs.astype(float) @ w["GH"] + w["H"]) @ w["HP"] + w["P"]
+
     def respond(self, words: Sequence[str], known: Sequence[str]) -> tuple[list[str], np.ndarray]:
         """Each response, and the cross-entropy to the `known` pronunciation or else to itself."""
-        w = self.weights
-        net = special.expit(codes.graphemes(words) @ w["GH"] + w["H"]) @ w["HP"] + w["P"]
-        activity = special.expit(net.astype(float))
-        said = codes.decode(activity)
+        net = self.net_input(codes.graphemes(words))
+        said = codes.decode(special.expit(net))
         targets = codes.phonemes([k or s for k, s in zip(known, said, strict=True)])
-        return said, -special.log_expit(np.where(targets, net, -net)).sum(axis=1, dtype=float)
+        return said, cross_entropy(net, targets)
 
     def save(self, path: locations.PathLike) -> None:
         """Write the network to one file."""
         archive.save(self, path)
+
+
+def cross_entropy(net: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """The error of each row of net inputs, from the patterns that `codes.phonemes` gives."""
+    return -special.log_expit(np.where(targets, net, -net)).sum(axis=1)
 
 
 def shapes(hidden: int) -> dict[str, tuple[int, ...]]:
@@ -80,7 +88,7 @@ def train(
         The ceiling of an outside input that pushes each phoneme towards its target during
         training, and grows with frequency and practice. Simulation 4 has 5.
     """
-    scale = lexicons.weights(lexicon, compression)
+    scale = counts.weights(lexicon, compression)
     usual = RECIPES[compression]
     rate, decay = usual[0] if rate is None else rate, usual[1] if decay is None else decay
     epochs = usual[2] if epochs is None else epochs
@@ -88,7 +96,7 @@ def train(
         raise InputError("epochs and rate must be positive, and decay 0 or more")
     x = descent.sparse(codes.graphemes(lexicon["word"]))
     targets = widen(codes.phonemes(lexicon["pronunciation"]))
-    familiarity = np.log(lexicons.frequencies(lexicon) + 2).astype(F)
+    familiarity = np.log(counts.frequencies(lexicon) + 2).astype(F)
     learner = descent.DeltaBarDelta(shapes(hidden), seed)
     for epoch in compute.progress(range(1, epochs + 1), "Feedforward network"):
         support = F(semantics) * familiarity * epoch / (familiarity * epoch + 2000)

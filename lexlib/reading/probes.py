@@ -8,7 +8,7 @@ import pandas as pd
 
 from lexlib import compute
 from lexlib.errors import InputError
-from lexlib.reading import codes, dynamics, lexicons
+from lexlib.reading import codes, counts, dynamics
 from lexlib.reading.attractor import TEST_TAU, Attractor
 
 PROJECTIONS = ("GH", "HP", "PH", "PP")
@@ -25,7 +25,7 @@ def hebbian(lexicon: pd.DataFrame, items: pd.DataFrame, compression: str = "log"
         frequency times overlap in spelling: for the item itself, for the other words with its
         vowel, and for the rest. So ``net = own + friends - enemies``.
     """
-    scale = lexicons.weights(lexicon, compression).astype(float)
+    scale = counts.weights(lexicon, compression).astype(float)
     inputs, signs = (
         codes.graphemes(lexicon["word"]),
         2 * codes.phonemes(lexicon["pronunciation"]) - 1,
@@ -122,6 +122,6 @@ def lesions(
         said, _ = damaged.settle(inputs)
         rows += [(projection, severity, *pair) for pair in zip(words, said, strict=True)]
     table = pd.DataFrame(rows, columns=["projection", "severity", "word", "response"])
-    counts = table.groupby(list(table), sort=False).size()
-    totals = counts.groupby(level=[0, 1, 2]).transform("sum")
-    return (counts / totals).rename("share").reset_index()
+    seen = table.groupby(list(table), sort=False).size()
+    totals = seen.groupby(level=[0, 1, 2]).transform("sum")
+    return (seen / totals).rename("share").reset_index()

@@ -9,13 +9,17 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
-from numba.core import cgutils
+from numba import config, types
+from numba.core import cgutils, codegen
 from numba.extending import intrinsic
 
 from lexlib.compute import kernel
 
-LANES, ROWS = 8, 6
+LANES, ROWS = 16, 6
+_CHOSEN = vars(config)["CPU_FEATURES"]
+_FEATURES = codegen.get_host_cpu_features() if _CHOSEN is None else _CHOSEN
+VECTORS = 4 if "+avx512f" in _FEATURES else 1
+"""The width of a tile that fits the registers. It does not change the order of any sum."""
 
 
 def padded(width: int) -> int:
@@ -85,15 +89,21 @@ def _tile(vectors: int) -> Any:
     return intrinsic(typed)
 
 
-_wide, _narrow = _tile(2), _tile(1)
+_wide, _medium, _narrow = _tile(VECTORS), _tile(max(VECTORS - 1, 1)), _tile(1)
 
 
 @kernel()
 def add_product(a: Any, b: Any, c: Any, width: int) -> None:
     """``c[:len(a), :width] += a @ b[:a.shape[1], :width]``, for a `padded` width, unchecked."""
-    for j in range(0, width, 2 * LANES):
+    j = 0
+    while j < width:
+        left = (width - j) // LANES
+        vectors = min(left, VECTORS) if left >= VECTORS - 1 else 1
         for i in range(0, len(a), ROWS):
-            if j + LANES < width:
+            if vectors == VECTORS:
                 _wide(a, b, c, i, j)
+            elif vectors > 1:
+                _medium(a, b, c, i, j)
             else:
                 _narrow(a, b, c, i, j)
+        j += vectors * LANES

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from lexlib.cache import archive, locations
-from lexlib.reading import codes, lexicons
+from lexlib.reading import codes, counts
 
 _EXTRA = ("qu kn wr", "igh", "mb")  # graphemes that the networks spell with several units
 _GRAPHEME = [
@@ -116,12 +116,12 @@ def train(lexicon: pd.DataFrame, *, seed: int = 0) -> DualRoute:
 
     Graphemes are aligned with sounds, cluster by cluster, by expectation maximisation.
     """
-    order = np.argsort(lexicons.frequencies(lexicon), kind="stable")
+    order = np.argsort(counts.frequencies(lexicon), kind="stable")
     clusters = Counter(_clusters(lexicon))
-    counts: dict[str, Counter[str]] = {}
+    tallies: dict[str, Counter[str]] = {}
     for _ in range(8):
-        shares = {(r, s): n / c.total() for r, c in counts.items() for s, n in c.items()}
-        counts = defaultdict(Counter)
+        shares = {(r, s): n / c.total() for r, c in tallies.items() for s, n in c.items()}
+        tallies = defaultdict(Counter)
         for (graphemes, sounds), words in clusters.items():
             options = _alignments(len(graphemes), sounds)
             own = [g[-4] if g[-1].startswith("vowel") else g[-2] for g in graphemes]
@@ -134,9 +134,9 @@ def train(lexicon: pd.DataFrame, *, seed: int = 0) -> DualRoute:
             for option, odd in zip(options, odds, strict=True):
                 for names, rule, sound in zip(graphemes, own, option, strict=True):
                     for name in names[: names.index(rule) + 1]:
-                        counts[name][sound] += words * odd / (sum(odds) or 1)  # type: ignore[assignment]
+                        tallies[name][sound] += words * odd / (sum(odds) or 1)  # type: ignore[assignment]
     rules = {}
-    for name, sounds_of in sorted(counts.items()):
+    for name, sounds_of in sorted(tallies.items()):
         ((sound, n),) = sounds_of.most_common(1)
         if "/" not in name or (round(n) >= SUPPORT and 2 * n > sounds_of.total()):
             rules[name] = sound

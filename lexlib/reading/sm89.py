@@ -12,7 +12,7 @@ from scipy import special
 from lexlib import compute
 from lexlib.cache import archive, locations
 from lexlib.errors import InputError
-from lexlib.reading import codes, descent, lexicons, wickel
+from lexlib.reading import codes, counts, descent, wickel
 from lexlib.reading.descent import F, Weights, fast, logistic
 
 MOMENTUM = 0.9
@@ -45,15 +45,14 @@ class SM89:
     def activity(self, words: Sequence[str]) -> np.ndarray:
         """The phonological output: words by 460 Wickelfeatures."""
         w = self.weights
-        hidden = special.expit(wickel.graphs(words, self.lists) @ w["GH"] + w["H"])
+        hidden = special.expit(wickel.graphs(words, self.lists).astype(float) @ w["GH"] + w["H"])
         return special.expit(hidden @ w["HP"] + w["P"])
 
     def respond(self, words: Sequence[str], known: Sequence[str]) -> tuple[list[str], np.ndarray]:
         """Each best-fitting syllable, and the squared error from the `known` one or else itself."""
         activity = self.activity(words)
         said = wickel.best_fit(activity, self.onsets, self.codas)
-        targets = wickel.features([k or s for k, s in zip(known, said, strict=True)])
-        return said, np.square(activity - (0.1 + 0.8 * targets)).sum(axis=1, dtype=float)
+        return said, squared_error(activity, [k or s for k, s in zip(known, said, strict=True)])
 
     def accepts(self, words: Sequence[str], known: Sequence[str]) -> np.ndarray:
         """The paper's lenient scoring: whether no change of one phoneme fits the output better."""
@@ -62,6 +61,11 @@ class SM89:
     def save(self, path: locations.PathLike) -> None:
         """Write the network to one file."""
         archive.save(self, path)
+
+
+def squared_error(activity: np.ndarray, pronunciations: Sequence[str]) -> np.ndarray:
+    """How far each row of activity is from a pronunciation's targets of 0.1 and 0.9."""
+    return np.square(activity - (0.1 + 0.8 * wickel.features(pronunciations))).sum(axis=1)
 
 
 def train(
@@ -77,7 +81,7 @@ def train(
     In an epoch, a word is shown with a probability in proportion to ln(frequency + 2), which is
     0.93 for the commonest.
     """
-    chance = np.log(lexicons.frequencies(lexicon) + 2)
+    chance = np.log(counts.frequencies(lexicon) + 2)
     chance *= 0.93 / chance.max()
     if epochs < 1 or not 1 <= hidden <= 2000 or not rate > 0:
         raise InputError("epochs and rate must be positive, and hidden from 1 to 2,000")

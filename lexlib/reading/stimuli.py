@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from lexlib.errors import InputError
-from lexlib.reading import codes, lexicons
+from lexlib.reading import codes, counts
 
 CLASSES = ("regular consistent", "regular inconsistent", "ambiguous", "exception")
 BANDS = ("high", "low")
@@ -69,7 +69,7 @@ def classify(lexicon: pd.DataFrame, by_rule: Callable[[str], str]) -> pd.DataFra
         (same > 1) & (3 * same > everyone) & (3 * same <= 2 * everyone),
         ~regular & (3 * same <= everyone),
     ]
-    found = np.where(lexicons.unambiguous(lexicon), np.select(tests, range(4), -1), -1)
+    found = np.where(counts.unambiguous(lexicon), np.select(tests, range(4), -1), -1)
     classes = pd.Categorical.from_codes(found, CLASSES)
     return table.assign(friends=same - 1, enemies=everyone - same, consistency=classes)
 
@@ -121,7 +121,7 @@ def derive(
     pronunciations come from `by_rule`. None is in the lexicon or among the `real` words.
     """
     rng = np.random.default_rng(seed)
-    table = classify(lexicon, by_rule).assign(level=np.log(lexicons.frequencies(lexicon) + 2))
+    table = classify(lexicon, by_rule).assign(level=np.log(counts.frequencies(lexicon) + 2))
     taken, sounds = {*real, *table["word"]}, set(table["pronunciation"])
     table = table.iloc[rng.permutation(len(table))].reset_index(drop=True)
     table = table[table["word"].str.len() > 3]  # many shorter entries are abbreviations

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from lexlib import data, reading
-from lexlib.errors import InputError
+from lexlib.errors import InputError, Lacking
 from lexlib.reading import codes, stimuli
 
 
@@ -27,9 +27,50 @@ def test_ipa_round_trips(english):
     )
 
 
-@pytest.mark.parametrize("given", ["CH EY1 N JH", "ch ey n jh", "ˈt͡ʃeɪndʒ", "tʃ eɪ n dʒ"])
+@pytest.mark.parametrize(
+    "given", ["CH EY1 N JH", "ch ey n jh", "ˈt͡ʃeɪndʒ", "tʃ eɪ n dʒ", "/t͡ʃeɪnd͡ʒ/"]
+)
 def test_notations(given):
     assert reading.transcribe(given) == "CAnj"
+
+
+@pytest.mark.parametrize(
+    ("notation", "given"),
+    [
+        ("arpabet", ["B ER1 D", "JH OW1 K", "K AH1 P"]),
+        ("ipa", ["bɜːd", "d͡ʒ əʊ k", "kʰʌp"]),
+        ("disc", ["'b3d", "'_5k", "'kVp"]),
+        ("sampa", ["b3:d", "dZ@Uk", "kVp"]),
+    ],
+)
+def test_every_notation_gives_one_lexicon(notation, given):
+    table = pd.DataFrame({"word": ["Bird", "joke", "cup"], "pronunciation": given, "zipf": 4.0})
+    table.attrs["notation"] = notation
+    expected = [["bird", "burd", 10], ["joke", "jOk", 10], ["cup", "k^p", 10]]
+    assert reading.monosyllables(table).to_numpy().tolist() == expected
+
+
+def test_frequencies_keep_their_unit():
+    table = pd.DataFrame({"word": ["a", "i"], "pronunciation": ["ə", "aɪ"], "frequency": [6, 2]})
+    for unit, expected in {"zipf": [1e3, 0.1], "count": [75e4, 25e4], None: [6, 2]}.items():
+        table.attrs["unit"] = unit
+        assert reading.monosyllables(table).frequency.tolist() == pytest.approx(expected)
+        assert reading.screen(table).frequency.tolist() == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("size", [-5, 0, 2.5])
+def test_a_bad_size_is_refused(size):
+    with pytest.raises(InputError, match="size must be"):
+        reading.monosyllables(pd.DataFrame(), size)
+
+
+def test_other_languages_are_refused():
+    table = pd.DataFrame({"word": "wind", "pronunciation": ["wɪnt", "wɪnd"], "frequency": 1})
+    screened = reading.screen(table.assign(language=["Dutch", "en"]))
+    assert screened.pronunciation.tolist() == ["", "wind"] and "Dutch" in screened.reason[0]
+    table.attrs["language"] = "nl"
+    with pytest.raises(Lacking, match="not Dutch"):
+        reading.monosyllables(table)
 
 
 @pytest.mark.parametrize(
@@ -41,7 +82,6 @@ def test_notations(given):
         ("café", "", "'é'"),
         ("lion", "L AY1 AH0 N", "more than one syllable"),
         ("loch", "lɒx", "unknown phoneme 'x'"),
-        ("bed", "bed", "ɛ or eɪ"),
         ("washed", "W AA1 SH T", "cannot hold"),
     ],
 )

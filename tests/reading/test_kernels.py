@@ -1,5 +1,9 @@
 """Each kernel against a plain statement of its equations."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from scipy.special import expit
@@ -80,12 +84,20 @@ def test_settling(settled, english):
 
 def test_products_of_any_shape():
     rng = np.random.default_rng(0)
-    for rows, depth, width in rng.integers(1, 20, (20, 3)):
+    for rows, depth, width in rng.integers(1, (20, 20, 200), (40, 3)):
         a, b = rng.random((rows, depth + 1), np.float32)[:, 1:], rng.random((depth, width))
         c = products.widen(np.ones((rows + 1, width)))
         products.add_product(a, products.widen(b), c, products.padded(width))
         np.testing.assert_allclose(c[:-1, :width], 1 + a @ b, rtol=1e-5)
         assert (c[-1, :width] == 1).all()
+
+
+def test_products_on_a_generic_processor():
+    """With no vector extensions, the tiles are narrow and LLVM splits their vectors."""
+    script = f"import runpy; test = runpy.run_path({__file__!r}); "
+    script += "assert test['products'].VECTORS == 1; test['test_products_of_any_shape']()"
+    generic = os.environ | {"NUMBA_CPU_NAME": "generic"}
+    subprocess.run([sys.executable, "-c", script], env=generic, check=True)
 
 
 def test_delta_bar_delta():

@@ -16,7 +16,7 @@ QUICK = {"rules": {}} | dict.fromkeys(
 
 
 def test_feedforward_floors(corpus, lists):
-    scored, nonwords, found = reading.lexicons.unambiguous(corpus), lists.nonwords, []
+    scored, nonwords, found = reading.counts.unambiguous(corpus), lists.nonwords, []
     for seed in range(5):
         model = reading.train(corpus, seed=seed)
         words = reading.measures(model, corpus.word, corpus.pronunciation)

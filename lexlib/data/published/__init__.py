@@ -11,11 +11,11 @@ from lexlib.data.published.lexical import (
     wikipron,
 )
 from lexlib.data.published.megastudies import blp_means, chronolex, elp, flp, keystrokes, megalex
-from lexlib.data.published.reading import naming, pmsp, pmsp_results, pmsp_vectors
+from lexlib.data.published.reading import naming, naming_classics, pmsp, pmsp_results, pmsp_vectors
 from lexlib.data.published.semantic import ratings, spp, usf
 
 __all__ = [
     "blp_means", "chronolex", "elp", "flp", "keystrokes", "megalex",
-    "blp", "dlp", "ipa_dict", "ladec", "latin", "ldl_sample", "mald", "naming", "pmsp",
-    "pmsp_results", "pmsp_vectors", "ratings", "spp", "usf", "wikipron",
+    "blp", "dlp", "ipa_dict", "ladec", "latin", "ldl_sample", "mald", "naming",
+    "naming_classics", "pmsp", "pmsp_results", "pmsp_vectors", "ratings", "spp", "usf", "wikipron",
 ]  # fmt: skip

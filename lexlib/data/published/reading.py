@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lexlib.data import downloads
-from lexlib.data.published.files import choose, read_r, read_tsv, select
+from lexlib.data.published.files import choose, read_csv, read_r, read_tsv, select
 
 _LISTS = {
     "corpus": "SM-nsyl",
@@ -20,6 +20,10 @@ _LISTS = {
 _NAMES = _LISTS | {
     name.lower(): stem for stem in _LISTS.values() for name in (stem.partition("-")[0], stem)
 }
+
+_GLUSHKO_1 = {"word": "Glushko 1: exceptions", "pseudoword": "Glushko 1: inconsistent nonwords"}
+_GLUSHKO_3 = {"exception": "Glushko 3: exceptions", "regular": "Glushko 3: inconsistent words"}
+_JARED = {True: "Jared: exceptions", False: "Jared: inconsistent words"}
 
 
 def _examples(name: str) -> str:
@@ -85,3 +89,25 @@ def naming() -> pd.DataFrame:
     columns |= {"length": "LengthInLetters", "neighbours": "Ncount"}
     columns |= {"voice": "Voice", "frication": "Frication"}
     return select(young.assign(rt=np.exp(young["RTnaming"])), columns)
+
+
+def naming_classics() -> pd.DataFrame:
+    """Mean naming times in three experiments on consistency, as typed by Cooper Borkenhagen.
+
+    They are Experiments 1 and 3 of Glushko (1979), and Jared's (1990) Experiment 1, which has
+    polysyllables. A ``comparison`` sets the items that are ``inconsistent`` (1) against their
+    controls (0). The other columns are ``word`` and ``rt`` (ms).
+    """
+    one = read_csv("naming-classics/glushko_a1.csv")
+    one["comparison"] = one["word_type"].map(_GLUSHKO_1)
+    one["inconsistent"] = one["regularity"] == "exception"
+    three = read_csv("naming-classics/glushko_a3.csv")
+    three["comparison"] = three["regularity"].str.removesuffix("_control").map(_GLUSHKO_3)
+    three["inconsistent"] = three["consistency"] == "inconsistent"
+    jared = read_csv("naming-classics/jared_etal_1990_e1.csv")
+    # ``original`` has the paper's labels. One word's ``group_id`` disagrees with its label.
+    jared["comparison"] = jared["original"].str.contains("Exc").map(_JARED)
+    jared["inconsistent"] = jared["condition"] != "regular"
+    glushko = pd.concat([one, three]).rename(columns={"orth": "word", "latency": "rt"})
+    table = pd.concat([glushko, jared], ignore_index=True)
+    return table[["comparison", "word", "inconsistent", "rt"]].astype({"inconsistent": int})
