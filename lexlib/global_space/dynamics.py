@@ -1,5 +1,6 @@
 """Settling: how the map's state moves while a word is shown."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -13,6 +14,11 @@ from lexlib.global_space.model import Model
 from lexlib.global_space.slots import listed
 
 TOLERANCE, LIMIT = 0.001, 10_000
+EXACT = 1024
+"""On a map of more units, the feedback, which changes slowly, is not worked out at every step.
+
+It is found after each further twelfth of the steps so far, and follows a cubic in between.
+"""
 _BATCH = 256
 
 
@@ -126,26 +132,31 @@ def _run(
     record = np.zeros((len(states), 4))
     record[:, 2], record[:, 3] = states.min(1), states.max(1)
     live, moving, drive = np.arange(len(states)), states.copy(), drive.astype(np.float32)
-    echo = np.zeros_like(moving)
     if basis is not None:
         averaging, across = basis / len(basis), np.ascontiguousarray(basis.T)
         norms = (basis**2).sum(1)
-    for step in range(1, limit + 1):
+    exact = trace is not None or states.shape[1] <= EXACT
+    echoes = np.zeros((1 if exact else 4, *moving.shape), np.float32)
+    step, known = 1, []
+    while step <= limit and len(live):
+        echo = echoes[len(known) % len(echoes)]
+        known.append(step)
         if basis is not None:
             image = moving @ averaging
             np.matmul(image, across, out=echo)
             _minus_distances(echo, image, norms)
-            np.exp(echo, out=echo)
-        stopped = _advance(moving, drive, echo, live, record, step, absolute)
+            _threshold(np.exp(echo, out=echo))
+        span = 1 if exact else min(1 + step // 12, limit + 1 - step)
+        shares = _shares(known, span, len(echoes))
+        stopped = _advance(moving, drive, echoes, shares, live, record, step, absolute)
+        step += span
         if trace is not None:
             trace.append(moving.copy())
         if stopped:
             states[live] = moving
             going = record[live, 1] == 0
             live, moving, drive = live[going], moving[going], drive[going]
-            echo = echo[: len(live)]
-            if not len(live):
-                break
+            echoes = echoes.compress(going, axis=1)
     states[live] = moving
     return record
 
@@ -161,41 +172,72 @@ def _minus_distances(dots: np.ndarray, image: np.ndarray, norms: np.ndarray) -> 
 
 
 @compute.kernel(fastmath=True)
+def _threshold(echo: np.ndarray) -> None:
+    """Take each row's mean and SD from it."""
+    units = np.float32(echo.shape[1])
+    for row in echo:
+        total = spread = np.float32(0)
+        for n in range(len(row)):
+            total += row[n]
+        mean = total / units
+        for n in range(len(row)):
+            spread += (row[n] - mean) * (row[n] - mean)
+        threshold = mean + np.sqrt(spread / units)
+        for n in range(len(row)):
+            row[n] -= threshold
+
+
+def _shares(known: list[int], span: int, held: int) -> np.ndarray:
+    """Lagrange's weights on the `held` last echoes, for each of the next `span` steps."""
+    shares = np.zeros((span, held), np.float32)
+    last = range(len(known))[-held if span > 1 else -1 :]
+    ahead = known[-1] + np.arange(span)
+    for k in last:
+        factors = [(ahead - known[j]) / (known[k] - known[j]) for j in last if j != k]
+        shares[:, k % held] = math.prod(factors)
+    return shares
+
+
+@compute.kernel(fastmath=True)
 def _advance(
     states: np.ndarray,
     drive: np.ndarray,
-    echo: np.ndarray,
+    echoes: np.ndarray,
+    shares: np.ndarray,
     live: np.ndarray,
     record: np.ndarray,
-    step: int,
+    first: int,
     absolute: bool,
 ) -> bool:
-    """One step for each state, where `echo` is each unit's closeness to the state's own image."""
+    """A step for each row of `shares`, which mixes the `echoes` into the state's own input."""
     zero, half, one = np.float32(0), np.float32(0.5), np.float32(1)
     units, stopped = states.shape[1], False
     order = states.view(np.int32)  # sorts as the states do, and its extremes vectorise
-    ends = np.empty(2, np.int32)
+    ends, mixed = np.empty(2, np.int32), np.empty(units, np.float32)
     for i in range(len(states)):
-        total = spread = signed = unsigned = zero
-        for n in range(units):
-            total += echo[i, n]
-        mean = total / np.float32(units)
-        for n in range(units):
-            spread += (echo[i, n] - mean) * (echo[i, n] - mean)
-        threshold = mean + np.sqrt(spread / np.float32(units))
-        for n in range(units):
-            net, s = drive[i, n] + echo[i, n] - threshold, states[i, n]
-            change = net * (one - half * s if net > zero else s)
-            s += change
-            states[i, n] = s if abs(s) > np.float32(1e-20) else zero  # subnormals are slow
-            signed += change
-            unsigned += abs(change)
-        low = high = order[i, 0]
-        for n in range(units):
-            low, high = min(low, order[i, n]), max(high, order[i, n])
-        ends[0], ends[1] = low, high
-        row, extremes = record[live[i]], ends.view(np.float32)
-        row[0], row[2], row[3] = step, min(row[2], extremes[0]), max(row[3], extremes[1])
-        if step > 1 and (unsigned if absolute else abs(signed)) < TOLERANCE:
-            row[1], stopped = 1, True
+        row, state, given = record[live[i]], states[i], drive[i]
+        for at in range(len(shares)):
+            echo = echoes[0, i]
+            if len(echoes) == 4:
+                echo, (a, b, c, d) = mixed, shares[at]
+                p, q, r, t = echoes[0, i], echoes[1, i], echoes[2, i], echoes[3, i]
+                for n in range(units):
+                    mixed[n] = a * p[n] + b * q[n] + c * r[n] + d * t[n]
+            signed = unsigned = zero
+            for n in range(units):
+                net, s = given[n] + echo[n], state[n]
+                change = net * (one - half * s if net > zero else s)
+                s += change
+                state[n] = s if abs(s) > np.float32(1e-20) else zero  # subnormals are slow
+                signed += change
+                unsigned += abs(change)
+            low = high = order[i, 0]
+            for n in range(units):
+                low, high = min(low, order[i, n]), max(high, order[i, n])
+            ends[0], ends[1] = low, high
+            extremes, step = ends.view(np.float32), first + at
+            row[0], row[2], row[3] = step, min(row[2], extremes[0]), max(row[3], extremes[1])
+            if step > 1 and (unsigned if absolute else abs(signed)) < TOLERANCE:
+                row[1], stopped = 1, True
+                break
     return stopped

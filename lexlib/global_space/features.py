@@ -4,6 +4,7 @@ import functools
 import re
 import unicodedata
 
+from lexlib import phones
 from lexlib.errors import InputError
 
 Syllable = tuple[str, str, str]
@@ -61,8 +62,7 @@ VOWELS = {
 """Backness (2 bits), height (3) and unrounded (1)."""
 PHONEMES = CONSONANTS | VOWELS
 
-_UNCODED = "ˈˌ'ːˑ:/[] \u032f\u0311\u0361\u035c"  # stress, length, brackets, glide marks and ties
-_NOTATION = str.maketrans({"ɚ": "ər", "ɝ": "ɜr", "ʧ": "tʃ", "ʤ": "dʒ"} | dict.fromkeys(_UNCODED))
+_RHOTIC = str.maketrans({"ɚ": "ər", "ɝ": "ɜr"})
 _V = "".join(VOWELS)
 _NUCLEUS = re.compile(f"([ɪʊɛ]ə|(?![iɪə])[{_V}][iɪ]|(?![uʊ])[{_V}][uʊyʏ]|[{_V}])")
 _ONSET = re.compile("(s?[pk][lrɹjw]?|s?t[rɹwʋ]?|[bɡgɣxfv][lrɹ]|[dθ][rɹ]|tʃ|dʒ|[^ŋ])?$")
@@ -92,8 +92,7 @@ def syllables(pronunciation: str) -> tuple[Syllable, ...]:
     """
     if not isinstance(pronunciation, str):
         raise InputError("there is no pronunciation")
-    text = unicodedata.normalize("NFC", pronunciation).translate(_NOTATION)
-    text = re.sub("(.)\u0329", r"ə\1", text)  # a syllabic consonant
+    text = phones.letters(pronunciation).translate(_RHOTIC)
     if unknown := [c for c in text if c not in PHONEMES and c != "."]:
         raise InputError(f"the IPA /{pronunciation}/ has {unknown[0]!r}, which has no features")
     found = []

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lexlib import som
+from lexlib import phones, som
 from lexlib.cache import archive, locations
 from lexlib.errors import InputError
 from lexlib.global_space.slots import Slots, listed
@@ -62,6 +62,8 @@ def train(
     seed: int = 0,
     log_frequency: bool = False,
     slots: Slots | None = None,
+    language: str = "en",
+    notation: str | None = None,
     **schedule: Any,
 ) -> Model:
     """Train a map on a lexicon. The defaults are the published settings; see also `scaled`.
@@ -69,7 +71,8 @@ def train(
     Parameters
     ----------
     words, pronunciations
-        A spelling and its IPA for each entry. A spelling may have several entries.
+        A spelling and its pronunciation for each entry, in any notation that `phones` reads.
+        A spelling may have several entries.
     frequencies
         In any unit, but per million for `log_frequency` (default: all equal).
     tokens
@@ -78,6 +81,8 @@ def train(
         Draw by ``log(1 + frequency)``.
     slots
         By default, just enough for the lexicon.
+    language, notation
+        Of pronunciations that are not IPA.
     schedule
         `som.train`'s ``rate``, ``final_rate``, ``sigma`` and ``final_sigma``.
     """
@@ -89,6 +94,8 @@ def train(
         raise InputError(
             f"tokens must be from {len(words):,} (one an entry) to {MAX_TOKENS:,}, not {tokens:,}"
         )
+    if (notation := notation or phones.notation_of(sounds, language)) != "ipa":
+        sounds = [" ".join(phones.parse(sound, language, notation)) for sound in sounds]
     slots = slots or Slots.fit(words, sounds)
     shares = checked_frequencies(words, frequencies)
     shares = np.log1p(shares) if log_frequency else shares
@@ -98,7 +105,8 @@ def train(
     shown = np.repeat(np.arange(len(words)), counts)
     vectors = slots.encode(words, sounds)
     trained = som.train(vectors, shown, shape, epochs, seed, standardise=True, **schedule)
-    return Model(words, sounds, slots, trained)
+    errors = som.errors(vectors, trained.weights, shape, counts)  # the source tests in raw units
+    return Model(words, sounds, slots, som.Map(trained.shape, trained.weights, *errors))
 
 
 def scaled(entries: int) -> dict[str, Any]:

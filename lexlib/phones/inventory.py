@@ -70,10 +70,14 @@ def _rules(language: str) -> tuple[list[tuple[re.Pattern[str], str]], re.Pattern
     return [(re.compile(old), new) for old, new in variants], re.compile(f"({phone})|(.)", re.S)
 
 
+def _decomposed(ipa: str) -> str:
+    return unicodedata.normalize("NFD", ipa).replace("c\u0327", "ç").translate(_ALIKE)
+
+
 @functools.lru_cache(2**18)
 def _cut(ipa: str, language: str) -> Phones:
     variants, pattern = _rules(language)
-    text = unicodedata.normalize("NFD", ipa).replace("c\u0327", "ç").translate(_ALIKE)
+    text = _decomposed(ipa)
     for old, new in variants:
         text = old.sub(new, text)
     found, stress = [], ""
@@ -111,6 +115,12 @@ def write(phones: Sequence[str], language: str = "en") -> str:
     apart = _joining(words.language(language))
     pairs = zip(phones, (*phones[1:], ""), strict=False)
     return "".join([a + ("." if (a[-1], b[:1]) in apart else " ") for a, b in pairs]).rstrip()
+
+
+def letters(ipa: str) -> str:
+    """IPA as its bare letters and full stops, in no language's terms: n̩ is ən, and ɔ̃ is ɔŋ."""
+    text = re.sub(f"(.){_SYLLABIC}", r"ə\1", _decomposed(to_ipa(ipa)))
+    return re.sub(f"[{STRESS}{_MARKS}{_TIE}]", "", text.replace("\u0303", "ŋ"))
 
 
 def split(written: str) -> Phones:

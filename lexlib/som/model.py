@@ -27,12 +27,15 @@ class Map:
         Units by columns, in the vectors' own units. Units are numbered along the rows of `shape`.
     quantisation_error, topographic_error
         Over the training tokens: see `errors`.
+    scale
+        What each column is divided by before distances are taken, if the map was standardised.
     """
 
     shape: tuple[int, int]
     weights: np.ndarray
     quantisation_error: float
     topographic_error: float
+    scale: np.ndarray | None = None
 
     def __repr__(self) -> str:
         return (
@@ -42,7 +45,7 @@ class Map:
 
     def winners(self, vectors: ArrayLike) -> np.ndarray:
         """The best unit for each vector."""
-        return scores.nearest(vectors, self.weights)[0][:, 0]
+        return scores.nearest(vectors, self.weights, scale=self.scale)[0][:, 0]
 
     def save(self, path: locations.PathLike) -> None:
         """Write the map to one file."""
@@ -87,7 +90,8 @@ def train(
         In epoch e, a value is ``first * (final / first) ** (e / epochs)``. By default the final
         value is ``exp(-2.5)`` of the first.
     standardise
-        Choose the best unit with each column divided by its SD over the tokens, plus 1e-5.
+        Take distances, in training and after, with each column divided by its SD over the tokens,
+        plus 1e-5.
     initial
         Starting weights, units by columns (default: uniform over each column's range).
     shuffle
@@ -116,10 +120,11 @@ def train(
     # A shift changes no distance. This one keeps precision, and leaves as many zeros as it can.
     origin = np.quantile(raw[:: len(raw) // 1000 + 1], 0.5, axis=0, method="lower")
     shifted, start = raw - origin, start - origin
-    unit = np.ones(raw.shape[1])
+    scale = None
     if standardise:
         mean = np.average(shifted, 0, counts)
-        unit = np.sqrt(np.average((shifted - mean) ** 2, 0, counts)) + 1e-5
+        scale = np.sqrt(np.average((shifted - mean) ** 2, 0, counts)) + 1e-5
+    unit = np.ones(raw.shape[1]) if scale is None else scale.copy()
     unit *= (np.maximum(abs(shifted).max(0), abs(start).max(0)) / unit).max() or 1
     shifted /= unit
     types = sparse.csr_array(shifted.astype(dtype))
@@ -128,7 +133,7 @@ def train(
         shown = rng.permutation(order) if shuffle else order
         online.epoch(stored, types, shown, grid, rates[epoch], sigmas[epoch])
     weights = np.ascontiguousarray(stored[:, : size[0]].T * unit + origin)
-    return Map(grid, weights, *scores.errors(raw, weights, grid, counts))
+    return Map(grid, weights, *scores.errors(raw, weights, grid, counts, scale), scale)
 
 
 def _tokens(tokens: ArrayLike | None, types: int) -> np.ndarray:

@@ -55,7 +55,7 @@ def test_accents_are_ordinary_input():
         ("b2b", "bi", "'b2b' has the letter '2'"),
         ("кот", "kot", "'кот' has the letter 'к'"),
         ("cat", "K AE T", "'cat'.*has 'K'"),
-        ("bon", "bɔ̃", "'bon'.*no features"),
+        ("llan", "ɬan", "'llan'.*no features"),
         ("banana", "bənɑnə", "'banana' has 3 syllables"),
         ("texts", "tɛksts", "'texts' has the coda /ksts/"),
         ("cat", np.nan, "'cat': there is no pronunciation"),

@@ -134,3 +134,28 @@ def test_saved_models_open(small, tmp_path):
     small.save(tmp_path / "model")
     again = gs.load(tmp_path / "model")
     pd.testing.assert_frame_equal(gs.measures(again, ["wind"]), gs.measures(small, ["wind"]))
+
+
+@pytest.mark.parametrize("rule", ["signed", "absolute"])
+def test_a_large_maps_feedback_is_as_if_found_at_every_step(small, monkeypatch, rule):
+    exact = gs.settle(small, ["wind", "hound", "blick"], rule=rule)
+    monkeypatch.setattr(gs.dynamics, "EXACT", 0)
+    quick = gs.settle(small, ["wind", "hound", "blick"], rule=rule)
+    assert quick.steps == pytest.approx(exact.steps, rel=0.01, abs=1)
+    assert quick.states == pytest.approx(exact.states, abs=0.01)
+
+
+def test_every_notation_gives_the_same_map():
+    ipa = gs.train(["lake", "chin"], ["leɪk", "t͡ʃɪn"], shape=(2, 2), tokens=4)
+    for sounds in (["L EY1 K", "CH IH1 N"], ["l1k", "JIn"], ["leIk", "tSIn"]):
+        notation = "disc" if "1k" in sounds[0] else None
+        other = gs.train(["lake", "chin"], sounds, shape=(2, 2), tokens=4, notation=notation)
+        assert (other.map.weights == ipa.map.weights).all()
+
+
+def test_both_conditions_have_the_same_primes(entries):
+    primes = gs.stimuli.primes(entries.word.unique())
+    near, unrelated = (rows for _, rows in primes.groupby("condition"))
+    assert sorted(near.prime) == sorted(unrelated.prime)
+    assert strings.paired(unrelated.word, unrelated.prime).min() >= 3
+    assert strings.paired(near.word, near.prime).mean() < 2

@@ -127,3 +127,19 @@ def test_saved_maps_open(tmp_path):
     )
     model.save(tmp_path / "map")
     assert (som.load(tmp_path / "map").weights == model.weights).all()
+
+
+def test_a_standardised_map_keeps_its_own_distances(tmp_path):
+    rng = np.random.default_rng(0)
+    x = np.c_[rng.integers(1, 5000, 60), rng.integers(3, 10, 60), rng.uniform(1, 5, 60)]
+    som.train(x, shape=(6, 5), epochs=20, standardise=True).save(tmp_path / "map.zip")
+    model = som.load(tmp_path / "map.zip")
+    distances = np.linalg.norm((x[:, None] - model.weights) / (x.std(0) + 1e-5), axis=2)
+    assert (model.winners(x) == distances.argmin(1)).all()
+    assert model.quantisation_error == pytest.approx(distances.min(1).mean())
+    assert model.topographic_error < 0.2
+
+
+def test_a_shape_must_fit_the_weights():
+    with pytest.raises(InputError, match="does not fit weights of 6 units"):
+        som.errors(np.eye(2), np.ones((6, 2)), (2, 2))
