@@ -39,7 +39,7 @@ def _cuts(word: str, zipf: dict[str, float], dropped: str) -> Iterable[tuple[str
     own = zipf.get(word, -1)
     for size in range(1, min(LONGEST_AFFIX, len(word) - SHORTEST) + 1):
         start, end = word[:-size], word[-size:]
-        options = [(start, f"-{end}"), *((start + c, f"{c}-{end}") for c in dropped)]
+        options = [(start, f"-{end}"), *((start + c, f"{c}-{end}") for c in dropped if c != end[0])]
         if start[-1] == start[-2]:
             options.append((start[:-1], f"-{end}"))
         if size > 1:

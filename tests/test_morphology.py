@@ -21,5 +21,5 @@ def test_a_family_worked_by_hand():
 def test_english_stems_are_found_through_changes_of_spelling():
     zipf = lexical.vocabulary(Resources())
     model = morphology.train(zipf.index, zipf)
-    table = morphology.measures(model, ["hoping", "running", "wombs", "unwalkable", "tobroggle"])
+    table = morphology.measures(model, ["hoping", "running", "wombs", "rewalking", "tobroggle"])
     assert table.stem.tolist() == ["hope", "run", "womb", "walk", "tobroggle"]

@@ -32,4 +32,5 @@ def counted(table: pd.DataFrame, language: str) -> pd.DataFrame:
     """A table of words with ``zipf`` and ``per_million`` added, commonest first."""
     table = table.assign(zipf=zipf(table["word"], language))
     table = table.sort_values("zipf", ascending=False, kind="stable", ignore_index=True)
+    table.attrs["language"] = words.language(language)
     return table.assign(per_million=words.per_million(table["zipf"], "zipf"))

@@ -31,7 +31,9 @@ def lexicon(language: str = "en") -> pd.DataFrame:
             f"lexlib has no {words.name(code)} lexicon: give one as `lexicon`, with the columns "
             "word, pronunciation and frequency"
         )
-    return cache.cached(_lexicon)(code, file)
+    table = cache.cached(_lexicon)(code, file)
+    table.attrs.update(language=code, notation="ipa", unit="per million")
+    return table
 
 
 def _lexicon(code: str, file: object) -> pd.DataFrame:
