@@ -1,25 +1,23 @@
 """How work uses the machine: each fit on one thread, and whole fits side by side."""
 
+import contextvars
 import functools
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sized
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from typing import Any, ParamSpec, TypeVar
 
-import joblib
-import numba
 import pandas as pd
 import scipy.linalg  # noqa: F401 (loads SciPy's BLAS, so that the controller finds it)
 from threadpoolctl import ThreadpoolController
-from tqdm import tqdm
 
-from lexlib.cache import compiled  # noqa: F401 (tells Numba where to keep kernels)
+from lexlib.cache.compiled import kernel as kernel
+from lexlib.errors import InputError
+from lexlib.running import bar, stopping
 
 P = ParamSpec("P")
 T = TypeVar("T")
 R = TypeVar("R")
-
-kernel: Any = functools.partial(numba.njit, cache=True, nogil=True, error_model="numpy")
-"""``numba.njit``, kept compiled on disk and free of the GIL, so that `each` runs it in parallel."""
 
 _blas = functools.cache(ThreadpoolController)
 
@@ -42,19 +40,55 @@ def one_thread(function: Callable[P, R]) -> Callable[P, R]:
 
 def cores() -> int:
     """How many fits may run at once: ``$LEXLIB_JOBS``, or else one a core."""
-    return int(os.environ.get("LEXLIB_JOBS") or joblib.cpu_count())
+    if not (text := os.environ.get("LEXLIB_JOBS")):
+        import joblib  # it knows a container's or a cluster's share, and is slow to load
+
+        return joblib.cpu_count()
+    if not (text.isdecimal() and int(text)):
+        raise InputError(f"LEXLIB_JOBS must be a whole number from 1, not {text!r}")
+    return int(text)
 
 
-def progress(items: Iterable[T], what: str, total: int | None = None) -> Iterable[T]:
-    """The items, with a progress bar that appears after two seconds and leaves no trace."""
-    return tqdm(items, desc=what, total=total, delay=2, leave=False)
+def progress(items: Iterable[T], what: str, total: int | None = None) -> Iterator[T]:
+    """The items, counted in the one progress bar. Between two of them, the work can be stopped."""
+    with bar.task(
+        what, len(items) if total is None and isinstance(items, Sized) else total
+    ) as task:
+        for item in items:
+            stopping.check()
+            yield item
+            task.advance()
 
 
 @one_thread
 def each(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
-    """``[function(item) for item in items]``, with the calls side by side in threads."""
-    pool = joblib.Parallel(n_jobs=cores(), backend="threading", batch_size=1)
-    return pool(joblib.delayed(function)(item) for item in items)
+    """``[function(item) for item in items]``, with the calls side by side in threads.
+
+    After an error or an interrupt, the other calls end at their next step of `progress`.
+    """
+    waiting = list(items)
+    if (workers := min(cores(), len(waiting))) < 2:
+        return [function(item) for item in progress(waiting, "")]
+    with bar.task("", len(waiting)) as task, stopping.scope() as stop:
+        context = contextvars.copy_context()
+
+        def work(item: T) -> R:
+            stopping.check()
+            result = function(item)
+            task.advance()
+            return result
+
+        # MKL and OpenMP keep a limit for each thread, so the caller's does not reach the workers.
+        with ThreadPoolExecutor(workers, initializer=limit_threads) as pool:
+            try:
+                calls = [pool.submit(context.copy().run, work, item) for item in waiting]
+                done, _ = wait(calls, return_when=FIRST_EXCEPTION)
+                for call in calls:
+                    if call in done:
+                        call.result()
+                return [call.result() for call in calls]
+            finally:
+                stop.set()
 
 
 def stack(function: Callable[[T], pd.DataFrame], items: Iterable[T], by: str) -> pd.DataFrame:

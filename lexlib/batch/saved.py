@@ -10,9 +10,9 @@ from typing import Any
 import pandas as pd
 
 from lexlib.batch import schedule
-from lexlib.cache import inputs, keys, locations
+from lexlib.cache import inputs, locations
 from lexlib.errors import InputError
-from lexlib.results import claims, folder, profiles, provenance
+from lexlib.results import claims, code, folder, profiles, provenance
 from lexlib.results.csvs import read_text_table as read_text_table
 
 _FIELDS = {"format": int, "study": str, "profile": str, "outputs": list} | dict.fromkeys(
@@ -67,9 +67,9 @@ class Saved:
 
     def stale(self, own: Mapping[str, Path] = {}) -> list[str]:
         """The code and inputs that have changed since the run. `own` are the user's files."""
-        now = {name: keys.read(code)[0] for name, code in keys.AT_START.items()}
-        now[f"notebooks/{self.study}.ipynb"] = provenance.notebook_checksum(self.study)
-        changed = [name for name, then in self.record["code"].items() if now.get(name) != then]
+        changed = code.changed(
+            self.record["code"], code.checksums(self.study, code.cells(self.study))
+        )
         profile, values = self.record["profile"], self.record["parameters"]
         if profile != "custom" and profiles.settings(self.study).get(profile) != values:
             changed.append("notebooks/profiles.yml")

@@ -2,10 +2,9 @@
 
 import dataclasses
 import importlib
+import io
 import json
-import os
 import sys
-import uuid
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
@@ -15,7 +14,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lexlib.cache import locations
+from lexlib.cache import locations, store
 from lexlib.errors import InputError
 
 FORMAT = 1
@@ -96,7 +95,10 @@ def _decode(node: Any, file: zipfile.ZipFile) -> Any:
     match tag, _decode(body, file):
         case "array", number:
             with file.open(f"{number}.npy") as member:
-                return np.lib.format.read_array(member, allow_pickle=False)
+                array = np.lib.format.read_array(member, allow_pickle=False)
+                if member.read(1):  # zipfile checks a member only on reaching its end
+                    raise ValueError("an array is longer than its header says")
+                return array
         case "tuple", items:
             return tuple(items)
         case "range", bounds:
@@ -137,22 +139,27 @@ def _rows(index: Any) -> pd.Index:
     return levels[0] if len(levels) == 1 else pd.MultiIndex.from_arrays(levels)
 
 
-def save(value: Any, path: locations.PathLike) -> None:
-    """Write a lexlib dataclass, array, table or container of them. The file appears whole."""
+def _write(value: Any, target: Path | io.BytesIO) -> None:
     arrays: list[np.ndarray] = []
     manifest = json.dumps({"format": FORMAT, "value": encode(value, arrays)})
-    target = Path(path).expanduser()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{target.name}.{uuid.uuid4().hex}.part")
-    try:
-        with zipfile.ZipFile(draft, "w") as file:
-            file.writestr(zipfile.ZipInfo("manifest.json"), manifest, zipfile.ZIP_DEFLATED, 1)
-            for number, array in enumerate(arrays):
-                with file.open(zipfile.ZipInfo(f"{number}.npy"), "w", force_zip64=True) as member:
-                    np.lib.format.write_array(member, array, allow_pickle=False)
-        os.replace(draft, target)
-    finally:
-        draft.unlink(missing_ok=True)
+    with zipfile.ZipFile(target, "w") as file:
+        file.writestr(zipfile.ZipInfo("manifest.json"), manifest, zipfile.ZIP_DEFLATED, 1)
+        for number, array in enumerate(arrays):
+            with file.open(zipfile.ZipInfo(f"{number}.npy"), "w", force_zip64=True) as member:
+                np.lib.format.write_array(member, array, allow_pickle=False)
+
+
+def save(value: Any, path: locations.PathLike) -> None:
+    """Write a lexlib dataclass, array, table or container of them. The file appears whole."""
+    with store.whole(Path(path).expanduser()) as draft:
+        _write(value, draft)
+
+
+def copy(value: T) -> T:
+    """A value as it would be after `save` and `load`."""
+    _write(value, memory := io.BytesIO())
+    with zipfile.ZipFile(memory) as file:
+        return _decode(json.loads(file.read("manifest.json"))["value"], file)
 
 
 def load(path: locations.PathLike, kind: type[T]) -> T:
@@ -163,7 +170,7 @@ def load(path: locations.PathLike, kind: type[T]) -> T:
             manifest = json.loads(file.read("manifest.json"))
             newer = manifest["format"] > FORMAT
             value = None if newer else _decode(manifest["value"], file)
-    except (zipfile.BadZipFile, OSError, ImportError, LookupError, ValueError, TypeError) as error:
+    except Exception as error:  # zipfile, zlib and NumPy each fail in several ways
         raise InputError(f"{path}: not a model that lexlib saved, or damaged ({error})") from error
     if newer:
         raise InputError(f"{path}: saved by a later lexlib; upgrade to open it")

@@ -1,20 +1,23 @@
 """Trained models, kept by what they were made from: code, parameters and inputs."""
 
 import contextlib
+import errno
 import functools
 import hashlib
 import inspect
 import json
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
 from importlib import metadata
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
-from lexlib.cache import archive, inputs, keys, locations
+from lexlib.cache import archive, inputs, keys, locations, store
 from lexlib.errors import InputError
+from lexlib.running import stopping
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -24,9 +27,9 @@ _LIBRARIES = ("numba", "numpy", "pandas", "scipy", "wordfreq")
 def cached(function: Callable[P, R]) -> Callable[P, R]:
     """A lexlib function that computes each result once and then reads it from disk.
 
-    The key covers the code of the function's module and of the models that it imports, the
-    numerical libraries' versions and every argument. A `Path` counts by its content, and an object
-    with a ``checksum`` by that.
+    The key covers the code that the function and its arguments' classes can reach, the numerical
+    libraries' versions and every argument. A `Path` counts by its content, and an object with a
+    ``checksum`` by that. If the cache cannot be written, the result is made and not kept.
     """
     if not function.__module__.startswith("lexlib."):
         raise TypeError("only lexlib's functions can be cached: edits to others would go unseen")
@@ -36,27 +39,66 @@ def cached(function: Callable[P, R]) -> Callable[P, R]:
         call = inspect.signature(function).bind(*args, **kwargs)
         call.apply_defaults()
         name = f"{function.__module__.removeprefix('lexlib.')}.{function.__qualname__}"
-        entry = locations.cache() / name / f"{_key(function.__module__, call.arguments)}.zip"
-        entry.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(entry.with_suffix(".lock")):
-            with contextlib.suppress(InputError):  # absent or damaged
-                return cast(R, archive.load(entry, object))
-            for draft in entry.parent.glob(f".{entry.name}.*.part"):  # left by a killed run
-                draft.unlink()
-            archive.save(function(*args, **kwargs), entry)
-            return cast(R, archive.load(entry, object))  # so a first run sees what later ones do
+        entry = locations.cache() / name / f"{_key(function, call.arguments)}.zip"
+        most = store.limit()
+        with contextlib.suppress(InputError):  # absent or damaged
+            return _read(entry)
+        with _alone(entry):
+            with contextlib.suppress(InputError):  # someone else made it meanwhile
+                return _read(entry)
+            made = function(*args, **kwargs)
+            try:
+                archive.save(made, entry)
+                made = _read(entry)  # so that a first run sees what later ones do
+            except (OSError, InputError) as error:
+                if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+                    warnings.warn(
+                        "the disk of lexlib's cache is full: models are not kept", None, 1
+                    )
+                return archive.copy(made)
+        store.trim(most, keep=entry)
+        return made
 
     return recall
 
 
-def _key(module: str, arguments: dict[str, Any]) -> str:
-    return fingerprint([keys.of(module), _versions(), dict(arguments)])
+def _read(entry: Path) -> Any:
+    store.used(entry)
+    return archive.load(entry, object)
 
 
-def fingerprint(value: Any) -> str:
+@contextlib.contextmanager
+def _alone(entry: Path) -> Iterator[None]:
+    """Wait for anyone who is making the same entry. A read-only cache has nobody to wait for."""
+    lock = FileLock(entry.with_suffix(".lock"))
+    with contextlib.suppress(OSError):
+        entry.parent.mkdir(parents=True, exist_ok=True)
+        while not lock.is_locked:
+            stopping.check()
+            with contextlib.suppress(Timeout):
+                lock.acquire(timeout=0.5)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _key(function: Callable[..., Any], arguments: dict[str, Any]) -> str:
+    classes: set[type] = set()
+
+    def noting(value: Any) -> Any:
+        if type(value).__module__.startswith("lexlib."):
+            classes.add(type(value))
+        return _by_content(value)
+
+    given = fingerprint(dict(arguments), noting)
+    return fingerprint([keys.of(function, *classes), _versions(), given])
+
+
+def fingerprint(value: Any, hook: Callable[[Any], Any] | None = None) -> str:
     """A checksum of anything that can be stored, with each `Path` counted by its content."""
     arrays: list[np.ndarray] = []
-    key = hashlib.sha256(json.dumps(archive.encode(value, arrays, _by_content)).encode())
+    key = hashlib.sha256(json.dumps(archive.encode(value, arrays, hook or _by_content)).encode())
     for array in arrays:
         key.update(f"{array.dtype}{array.shape}".encode())
         key.update(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)

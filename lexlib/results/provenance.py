@@ -5,7 +5,6 @@ import platform
 import re
 import shutil
 import subprocess
-import sys
 from collections.abc import Mapping
 from importlib import metadata
 from typing import Any
@@ -15,15 +14,13 @@ from llvmlite import binding
 from threadpoolctl import threadpool_info
 
 from lexlib.cache import inputs, keys, locations
-from lexlib.results import profiles
+from lexlib.results import code, profiles
 
 FORMAT = 1
 
 
 def describe(study: str, parameters: Mapping[str, Any]) -> dict[str, Any]:
     """The parameters, code, inputs and packages of the run in this process."""
-    loaded = [name for name in sys.modules if name.startswith("lexlib.")]
-    code = keys.checksums(loaded)
     return {
         "format": FORMAT,
         "study": study,
@@ -31,17 +28,12 @@ def describe(study: str, parameters: Mapping[str, Any]) -> dict[str, Any]:
         "parameters": profiles.shareable(study, parameters),
         "seed": parameters.get("seed"),
         "commit": _commit(),
-        "code": {f"notebooks/{study}.ipynb": notebook_checksum(study), **code},
+        "code": code.checksums(study, code.cells(study)),
         "inputs": dict(sorted(inputs.seen.items())),
         "arithmetic": _arithmetic(),
         "python": platform.python_version(),
         "packages": _packages(),
     }
-
-
-def notebook_checksum(study: str) -> str:
-    """The checksum of a source notebook's text and code, whatever outputs it holds."""
-    return keys.digest("\n".join("".join(cell["source"]) for cell in profiles.cells(study)))
 
 
 def _arithmetic() -> str:

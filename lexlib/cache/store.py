@@ -1,0 +1,67 @@
+"""The cache's files: written whole, and kept within a limit by dropping the least recently used."""
+
+import contextlib
+import math
+import os
+import re
+import time
+import uuid
+from collections.abc import Iterator
+from pathlib import Path
+
+from lexlib.cache import locations
+from lexlib.errors import InputError
+
+LIMIT = 20.0
+"""Gigabytes, unless ``$LEXLIB_CACHE_GB`` says otherwise."""
+_OURS = re.compile(r"[0-9a-f]{32}\.zip|.+-[0-9a-f]{16}\.kernel|\..+\.[0-9a-f]{32}\.part")
+_ABANDONED = 24 * 3600  # seconds after which nobody is still writing a draft
+
+
+@contextlib.contextmanager
+def whole(target: Path) -> Iterator[Path]:
+    """A path to write to, which takes `target`'s place if the block ends well."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{target.name}.{uuid.uuid4().hex}.part")
+    try:
+        yield draft
+        os.replace(draft, target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def used(file: Path) -> None:
+    """Note that an entry was read just now."""
+    with contextlib.suppress(OSError):
+        os.utime(file)
+
+
+def limit() -> float:
+    """The most that the cache may hold, in bytes."""
+    text = os.environ.get("LEXLIB_CACHE_GB") or LIMIT
+    with contextlib.suppress(ValueError):
+        if 0 <= float(text) <= math.inf:
+            return float(text) * 1e9
+    raise InputError(f"LEXLIB_CACHE_GB must be a number of gigabytes, not {text!r}")
+
+
+def entries() -> list[tuple[Path, os.stat_result]]:
+    """The models and kernels that lexlib stored, the last used first."""
+    found = []
+    for file in {*locations.cache().glob("*/*"), *locations.kernels().glob("*")}:
+        if _OURS.fullmatch(file.name):
+            with contextlib.suppress(OSError):
+                found.append((file, file.stat()))
+    return sorted(found, key=lambda entry: -entry[1].st_mtime)
+
+
+def trim(most: float, keep: Path | None = None) -> None:
+    """Delete the least recently used entries beyond `most` bytes, and abandoned drafts."""
+    total = 0
+    for file, status in entries():
+        total += status.st_size
+        draft = file.suffix == ".part"
+        if file != keep and (time.time() - status.st_mtime > _ABANDONED if draft else total > most):
+            with contextlib.suppress(OSError):
+                file.unlink()
+                file.with_suffix(".lock").unlink()

@@ -1,0 +1,57 @@
+"""The code behind a run: its notebook's cells, and the parts of lexlib that they reach."""
+
+import ast
+import re
+from collections.abc import Mapping, Sequence
+
+from lexlib.cache import keys, syntax
+from lexlib.results import profiles
+
+_NOTEBOOK = "lexlib.notebook"
+
+
+def cells(study: str) -> list[str]:
+    """The code of a study's source notebook, without its parameters."""
+    return [
+        "".join(cell["source"])
+        for cell in profiles.cells(study)
+        if cell["cell_type"] == "code" and "parameters" not in cell["metadata"].get("tags", ())
+    ]
+
+
+def statements(cell: str) -> list[ast.stmt]:
+    """A cell's Python. What is not Python, such as a magic, counts as text."""
+    for code in (cell, re.sub(r"(?m)^(\s*)([%!].*)", lambda m: f"{m[1]}magic({m[2]!r})", cell)):
+        try:
+            return ast.parse(code).body
+        except (SyntaxError, ValueError):
+            continue
+    return ast.parse(f"magic({cell!r})").body
+
+
+def reached(
+    body: list[ast.stmt], name: str = "", source: keys.Source = keys.at_start
+) -> dict[str, str]:
+    """Checksums of what some statements use of lexlib, or of what one `name` among them does."""
+    file, text = f"{_NOTEBOOK.replace('.', '/')}.py", "\n".join(map(ast.unparse, body))
+    if not name:  # as one definition, so that an import counts only by what is used of it
+        name, text = syntax.LOOSE, ast.unparse(ast.If(ast.Constant(1), body or [ast.Pass()], []))
+    found = keys.checksums([(_NOTEBOOK, (name,))], lambda f: text if f == file else source(f))
+    found.pop(file, None)
+    return found
+
+
+def checksums(
+    study: str, code: Sequence[str], source: keys.Source = keys.at_start
+) -> dict[str, str]:
+    """The checksum of a notebook's code, and of what it uses in each of lexlib's files."""
+    body = [statement for cell in code for statement in statements(cell)]
+    judging = ast.parse("from lexlib.results.claims import Rule, weigh; Rule, weigh")
+    return {f"notebooks/{study}.ipynb": syntax.checksum(body)} | reached(
+        body + judging.body, "", source
+    )
+
+
+def changed(then: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
+    """The files whose checksums differ."""
+    return [name for name in {**then, **now} if then.get(name) != now.get(name)]

@@ -1,0 +1,1 @@
+"""Long work in progress: showing it, and stopping it."""
