@@ -158,3 +158,15 @@ def describe(estimate: Estimate | None) -> str:
     """An estimate and its interval, as text."""
     value, low, high = map(number, _triple(estimate))
     return f"{value} [{low}, {high}]" if low else value or "undefined"
+
+
+def table(rows: Any) -> Any:
+    """A table of claims as people read it, all in text: in a notebook, a supplement or a README."""
+    ours = [
+        "" if row.verdict == NO_DATA else describe((row.estimate, row.low, row.high))
+        for row in rows.itertuples()
+    ]
+    shown = rows.assign(id=[name.rpartition(".")[2] for name in rows.id], ours=ours)
+    names = ["kind", "claim", "published", "quantity", "ours", "rule", "verdict"]
+    titles = {"id": "No."} | {name: name.capitalize() for name in names}
+    return shown[list(titles)].rename(columns=titles).fillna("")

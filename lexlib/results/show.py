@@ -60,16 +60,10 @@ def claim(row: Mapping[str, Any]) -> None:
 
 def verdicts(rows: pd.DataFrame) -> None:
     """The claims, with each estimate and its interval in one column."""
-    ours = [
-        "" if row.verdict == claims.NO_DATA else claims.describe((row.estimate, row.low, row.high))
-        for row in rows.itertuples()
-    ]
-    frame = rows.assign(ours=ours)[
-        ["id", "kind", "claim", "published", "quantity", "ours", "verdict"]
-    ]
+    frame = claims.table(rows).drop(columns="Rule")
     with pd.option_context("display.max_colwidth", None):
         html = frame.to_html(index=False, border=0, justify="left")
     html = html.replace("<td>", '<td style="text-align: left">')
     caption = "Intervals are 95%. The file also has each rule and note."
-    text = frame[["id", "ours", "verdict"]].to_string(index=False)
+    text = frame[["No.", "Ours", "Verdict"]].to_string(index=False)
     captioned("claims", "claims.csv", caption, html, text)
