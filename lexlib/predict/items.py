@@ -1,12 +1,24 @@
 """A user's items, in the form that every model takes."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lexlib import phones, words
+from lexlib import data, phones, words
+from lexlib.cache.locations import PathLike
 from lexlib.errors import InputError
+
+
+def read(path: PathLike, kind: str | None = None, **options: Any) -> pd.DataFrame:
+    """A user's file of "words", "pairs" or "compounds". By default, its headers say which."""
+    readers: dict[str, Any] = {"words": data.read_words, "pairs": data.read_pairs}
+    readers["compounds"] = data.read_compounds
+    kind = kind or data.kind_of(path, **options)
+    if kind not in readers:
+        raise InputError(f"a file holds one of {', '.join(readers)}, not {kind!r}")
+    return readers[kind](path, **options)
 
 
 def languages(table: pd.DataFrame, language: str | None) -> list[str]:
