@@ -17,6 +17,7 @@ from lexlib.reading import (
     lexicons,
     probes,
     rules,
+    sequential,
     sm89,
     stimuli,
     wickel,
@@ -28,10 +29,12 @@ from lexlib.reading.models import load, train
 from lexlib.reading.notation import ipa, transcribe
 from lexlib.reading.rules import DualRoute
 from lexlib.reading.scores import measures
+from lexlib.reading.sequential import Sequential, by_letter, pronunciations
 from lexlib.reading.sm89 import SM89
 
 __all__ = [
-    "SM89", "Attractor", "DualRoute", "Feedforward", "attractor", "codes", "counts",
+    "SM89", "Sequential", "by_letter", "pronunciations", "sequential",
+    "Attractor", "DualRoute", "Feedforward", "attractor", "codes", "counts",
     "feedforward", "ipa", "lexicons", "load", "measures", "monosyllables", "probes", "rules",
     "screen", "sm89", "stimuli", "train", "transcribe", "wickel",
 ]  # fmt: skip

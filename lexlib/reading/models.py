@@ -1,4 +1,4 @@
-"""The four models behind one pair of verbs."""
+"""The five models behind one pair of verbs."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,14 +7,21 @@ import pandas as pd
 
 from lexlib.cache import archive, locations
 from lexlib.errors import InputError
-from lexlib.reading import attractor, feedforward, rules, sm89
+from lexlib.reading import attractor, feedforward, rules, sequential, sm89
 
-Model = attractor.Attractor | rules.DualRoute | feedforward.Feedforward | sm89.SM89
+Model = (
+    attractor.Attractor
+    | rules.DualRoute
+    | feedforward.Feedforward
+    | sm89.SM89
+    | sequential.Sequential
+)
 _TRAINERS: dict[str, Callable[..., Model]] = {
     "rules": rules.train,
     "sm89": sm89.train,
     "feedforward": feedforward.train,
     "attractor": attractor.train,
+    "sequential": sequential.train,
 }
 
 
@@ -27,9 +34,10 @@ def train(
     ----------
     lexicon
         Has ``word``, ``pronunciation`` in the networks' code and, optionally, ``frequency`` per
-        million. `monosyllables` makes one from ARPAbet or IPA.
+        million. `monosyllables` makes one from ARPAbet or IPA. The sequential reader takes any
+        words, in any notation, and a `language`.
     model
-        "rules", "sm89", "feedforward" or "attractor".
+        "rules", "sm89", "feedforward", "attractor" or "sequential".
     settings
         See ``train`` in the module of that name.
     """

@@ -7,8 +7,9 @@ import pandas as pd
 
 from lexlib import compute
 from lexlib.errors import InputError
-from lexlib.reading import codes, notation
+from lexlib.reading import codes, notation, sequential
 from lexlib.reading.models import Model
+from lexlib.words import listed, lower
 
 CHUNK = 4096
 
@@ -16,12 +17,13 @@ CHUNK = 4096
 def measures(
     model: Model, words: str | Iterable[str], pronunciations: Iterable[str | None] | None = None
 ) -> pd.DataFrame:
-    """Have a model read monosyllables, words or not.
+    """Have a model read words or nonwords: monosyllables, unless it is the sequential reader.
 
     Parameters
     ----------
     pronunciations
-        The right answers, in the networks' code (see `transcribe`). Any may be missing.
+        The right answers, in the networks' code (see `transcribe`), or in any notation for the
+        sequential reader. Any may be missing.
 
     Returns
     -------
@@ -30,14 +32,17 @@ def measures(
         ``correct``, 1 or 0 where the answer was given; ``latency``; and the ``reason`` why an item
         could not be read, or "". The latency is SM89's squared error or the feedforward network's
         cross-entropy, against the answer or else the response; the attractor network's settling
-        time; or, for the dual-route reader, 1 if its routes conflict.
+        time; or, for the dual-route reader, 1 if its routes conflict. The sequential reader's
+        is a log surprisal, its response is IPA between spaces, and it adds more columns.
     """
-    spelt = [words] if isinstance(words, str) else list(words)
-    given = [pronunciations] if isinstance(pronunciations, str) else pronunciations
-    known = [""] * len(spelt) if given is None else [p if isinstance(p, str) else "" for p in given]
+    if isinstance(model, sequential.Sequential):
+        return sequential.measures(model, words, pronunciations)
+    spelt = listed(words)
+    given = [""] * len(spelt) if pronunciations is None else listed(pronunciations)
+    known = [p if isinstance(p, str) else "" for p in given]
     if len(known) != len(spelt):
         raise InputError(f"{len(known):,} pronunciations were given for {len(spelt):,} words")
-    cleaned = [word.strip().lower() if isinstance(word, str) else "" for word in spelt]
+    cleaned = [lower(word) if isinstance(word, str) else "" for word in spelt]
     items = list(zip(cleaned, known, strict=True))
     reasons = {item: codes.fault(*item) for item in dict.fromkeys(items)}
     usable = [item for item, reason in reasons.items() if not reason]
