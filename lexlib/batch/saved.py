@@ -5,7 +5,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -18,6 +18,14 @@ from lexlib.results.csvs import read_text_table as read_text_table
 _FIELDS = {"format": int, "study": str, "profile": str, "outputs": list} | dict.fromkeys(
     ("parameters", "code", "inputs", "packages", "files"), dict
 )
+
+
+class Finding(NamedTuple):
+    """What a run found, in Markdown, with the name and caption of the figure that shows it."""
+
+    text: str
+    figure: str
+    caption: str
 
 
 @dataclass(frozen=True)
@@ -40,6 +48,16 @@ class Saved:
         if "kind" not in rows:  # format 1
             rows = rows.assign(kind=rows.id.map(claims.kind_of), quantity="")
         return rows.replace(dict.fromkeys(numbers, {"": "nan"})).astype(numbers)
+
+    @property
+    def finding(self) -> Finding | None:
+        """What the notebook gave `run.finding`. A run in format 1 has a figure but no text."""
+        found = self.record.get("finding") or {}
+        for output in self.record["outputs"]:
+            chosen = output["name"] == found["figure"] if found else output.get("key")
+            if chosen and output["kind"] == "figure":
+                return Finding(found.get("text", ""), output["name"], output["caption"])
+        return None
 
     def totals(self) -> dict[str, int]:
         """How many of the source's predictions have each verdict."""

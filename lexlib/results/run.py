@@ -16,6 +16,7 @@ from matplotlib.figure import Figure
 
 from lexlib import compute, figures, stats
 from lexlib.cache import inputs, locations
+from lexlib.errors import InputError
 from lexlib.results import claims, folder, profiles, provenance, show
 
 
@@ -57,6 +58,7 @@ class Run:
         self._draft = Path(os.environ.get(folder.DRAFT) or Path(self._scratch.name, study))
         self._claims: dict[str, dict[str, Any]] = {}
         self._outputs: dict[tuple[str, str], dict[str, Any]] = {}
+        self._finding: dict[str, str] | None = None
 
     def figure(
         self, name: str, figure: Figure, table: pd.DataFrame, caption: str, *, key: bool = False
@@ -127,6 +129,13 @@ class Run:
         """Show a paragraph whose numbers were computed."""
         show.prose(markdown)
 
+    def finding(self, text: str, *, figure: str) -> None:
+        """Say what held and what did not, and name the saved figure that shows it."""
+        if ("figure", figure) not in self._outputs:
+            raise InputError(f"no figure {figure!r} is saved: run the cell that draws it")
+        self._finding = {"text": " ".join(text.split()), "figure": figure}
+        self.say(self._finding["text"])
+
     @property
     def claims(self) -> pd.DataFrame:
         """The claims so far: the source's in order, then our own."""
@@ -159,6 +168,7 @@ class Run:
         folder.write_table(self.claims, self._draft / "claims.csv")
         record = provenance.describe(self.study, self.parameters) | {
             "seconds": round(time.monotonic() - self._began, 1),
+            "finding": self._finding,
             "outputs": list(self._outputs.values()),
         }
         folder.write_json(record, self._draft / folder.PROVENANCE)
