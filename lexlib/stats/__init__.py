@@ -9,7 +9,7 @@ from lexlib.stats.intervals import (
     mean,
     proportion,
 )
-from lexlib.stats.models import compare, lm, lmer
+from lexlib.stats.models import compare, glmer, lm, lmer
 from lexlib.stats.summaries import mean_over, means
 from lexlib.stats.tables import coefficients, describe, table
 from lexlib.stats.tables import read as read_fit
@@ -26,6 +26,7 @@ __all__ = [
     "describe",
     "folds",
     "gains",
+    "glmer",
     "lm",
     "lmer",
     "log_bayes_factor",

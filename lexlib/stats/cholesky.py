@@ -67,6 +67,16 @@ class Cholesky:
             raise np.linalg.LinAlgError("the matrix is not positive definite")
         return diagonal
 
+    def solve(self, values: np.ndarray) -> np.ndarray:
+        """The inverse of the factored matrix, times a vector."""
+        x, head, links = values.copy(), self.head, self.links[: self.head]
+        _solve_head(self.starts, self.rows, self.values, x, False)
+        x[self.inner :] -= x[:head] @ links
+        x[head:] = lapack.dpotrs(self.square, x[head:], lower=True)[0]
+        x[:head] -= links @ x[self.inner :]
+        _solve_head(self.starts, self.rows, self.values, x, True)
+        return x
+
     def differentiate(self, weights: np.ndarray) -> None:
         """Replace the factor by the derivative of ``sum(w * log(diagonal**2))`` by the matrix.
 
@@ -161,3 +171,20 @@ def _invert_head(
             total += links[j, c] * factor[j, c]
             links[j, c] *= -scale
         values[start] = total * scale * scale
+
+
+@kernel
+def _solve_head(
+    starts: np.ndarray, rows: np.ndarray, values: np.ndarray, x: np.ndarray, back: bool
+) -> None:
+    head = np.uint64(len(starts) - 1)
+    for step in range(head):
+        j = head - _ONE - step if back else np.uint64(step)
+        start, end = starts[j], starts[j + _ONE]
+        if back:
+            for a in range(start + _ONE, end):
+                x[j] -= values[a] * x[rows[a]]
+        x[j] /= values[start]
+        if not back:
+            for a in range(start + _ONE, end):
+                x[rows[a]] -= values[a] * x[j]

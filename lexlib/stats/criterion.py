@@ -5,20 +5,14 @@ criterion is a weighted sum of the logs of the diagonal of one Cholesky factor: 
 ``[Z Lambda, X, y]' [Z Lambda, X, y]``, with 1 added on the diagonal of the random part.
 """
 
-import itertools
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy import linalg, sparse
 
 from lexlib.errors import InputError
-from lexlib.stats.cholesky import Cholesky
-from lexlib.stats.design import Design, RandomTerm
-from lexlib.stats.ordering import eliminate
-
-_ZERO = 0.05  # a diagonal entry below this may be on its way to the boundary
-_BORDER = 0.15  # a factor that meets this share of the largest factor's levels is stored densely
+from lexlib.stats.design import Design
+from lexlib.stats.structure import Effects, Structure
 
 
 class Point(NamedTuple):
@@ -31,31 +25,6 @@ class Point(NamedTuple):
     sigma: float
 
 
-class Effects(NamedTuple):
-    """The estimates for one random term."""
-
-    covariance: np.ndarray
-    modes: np.ndarray
-    se: np.ndarray
-    singular: bool
-
-
-class _Factor:
-    """All the random terms of one grouping factor, side by side."""
-
-    def __init__(self, terms: list[RandomTerm]) -> None:
-        self.terms, self.names = terms, {name for term in terms for name in term.effects}
-        self.codes, self.levels = self.terms[0].codes, len(self.terms[0].levels)
-        ends = np.cumsum([term.z.shape[1] for term in self.terms])
-        self.spans = [slice(a, b) for a, b in itertools.pairwise([0, *ends])]
-        self.size = int(ends[-1])
-        self.whitening = linalg.block_diag(*(_whitening(t.z, self.levels) for t in self.terms))
-        self.z = self.whitening.T @ np.vstack([term.z.T for term in self.terms])
-        triangles = (np.tri(term.z.shape[1]) for term in self.terms)
-        self.free = linalg.block_diag(*triangles) > 0
-        self.index = np.empty((self.levels, self.size), np.int64)  # rows in the Cholesky factor
-
-
 class _Block(NamedTuple):
     """The cross-products of two factors: a row for each pair of levels that meet."""
 
@@ -66,41 +35,40 @@ class _Block(NamedTuple):
 
 
 class Criterion:
-    """A design's criterion, as a function of the lower triangles of its covariance factors.
+    """A design's criterion, as a function of its `Structure`'s parameters."""
 
-    Each term's columns are first made orthonormal in an average level, so that neither the
-    search nor the test of singularity depends on the predictors' units.
-    """
+    central = True
 
     def __init__(self, design: Design, reml: bool) -> None:
         n, p = design.x.shape
         self.reml, self.df = reml, n - p if reml else n
-        self.unscale = linalg.solve_triangular(design.r, np.eye(p))
+        roots = np.sqrt(design.weights)
+        x, y, r = design.x, design.y * roots, design.r
+        if (roots != 1).any():
+            r = np.asarray(np.linalg.qr(x := x * roots[:, None], mode="r"))
+        self.unscale = linalg.solve_triangular(r, np.eye(p))
         fixed = np.empty((n, p + 1))  # an orthonormal basis for X and y, against cancellation
-        basis = np.matmul(design.x, self.unscale, out=fixed[:, :p])
-        self.ols = basis.T @ design.y
-        residual = design.y - basis @ self.ols
+        basis = np.matmul(x, self.unscale, out=fixed[:, :p])
+        self.ols = basis.T @ y
+        residual = y - basis @ self.ols
         self.spread = float(np.linalg.norm(residual))
-        if self.spread <= 1e-12 * np.linalg.norm(design.y):
+        if self.spread <= 1e-12 * np.linalg.norm(y):
             raise InputError(f"the fixed effects predict {design.formula.response} exactly")
         fixed[:, p] = residual / self.spread
         self.weights = np.append(np.full(p, float(reml)), self.df)
         self.constant = self.df * (1 + np.log(2 * np.pi * self.spread**2 / self.df))
-        self.constant += 2 * reml * np.log(np.abs(design.r.diagonal())).sum()
+        self.constant += 2 * reml * np.log(np.abs(r.diagonal())).sum() - 2 * np.log(roots).sum()
 
-        groups = dict.fromkeys(term.group for term in design.random)
-        factors = [_Factor([t for t in design.random if t.group == group]) for group in groups]
-        self.factors = factors = sorted(factors, key=lambda f: -f.levels * f.size)
-        pairs = itertools.combinations_with_replacement(range(len(factors)), 2)
-        meetings = {(a, b): _meetings(factors[a], factors[b]) for a, b in pairs}
-        self.matrix = matrix = _arrange(factors, meetings, p + 1)
-        random = np.arange(sum(factor.index.size for factor in factors))
+        self.structure = structure = Structure(design.random, p + 1, roots)
+        self.factors, self.matrix = factors, matrix = structure.factors, structure.matrix
+        self.levels, self.start = structure.levels, structure.start
+        self.restarts = structure.restarts
+        random = np.arange(len(structure.diagonal))
         last = len(random) + np.arange(p + 1)
-        self.diagonal = matrix.locate(random, random)
         self.corner, self.response = fixed.T @ fixed, matrix.locate(random, last[-1:])
 
         self.blocks = []
-        for (a, b), (i, j, products) in meetings.items():
+        for (a, b), (i, j, products) in structure.meetings.items():
             places = matrix.locate(factors[a].index[i, :, None], factors[b].index[j, None, :])
             self.blocks.append(_Block(a, b, products, places.reshape(products.shape)))
         for a, f in enumerate(factors):  # each fixed column is like a level whose factor is 1
@@ -109,12 +77,8 @@ class Criterion:
             places = matrix.locate(f.index[:, None, :], last[:, None])
             self.blocks.append(_Block(a, len(factors), products, places.reshape(products.shape)))
 
-        self.levels = np.concatenate([np.full(f.free.sum(), f.levels) for f in factors])
-        self.start = np.concatenate([np.eye(f.size)[f.free] for f in factors])
-        self.start *= 0.5 * np.sqrt(n / self.levels)
-
     def __call__(self, theta: np.ndarray) -> Point:
-        lambdas = self._lambdas(theta)
+        lambdas = self.structure.lambdas(theta)
         logs = 2 * np.log(self._factorise(lambdas))
         p = len(self.ols)
         criterion = logs[: -p - 1].sum() + logs[-p - 1 :] @ self.weights + self.constant
@@ -136,66 +100,11 @@ class Criterion:
 
     def effects(self, theta: np.ndarray) -> dict[str, Effects]:
         """Each random term's covariance, conditional modes and their standard errors."""
-        lambdas, values = self._lambdas(theta), self.matrix.values
-        residual = self._factorise(lambdas)[-1]
-        sigma = self.spread * residual / np.sqrt(self.df)
+        residual = self._factorise(self.structure.lambdas(theta))[-1]
         self.matrix.differentiate(np.append(np.zeros(len(self.ols)), 1.0))
-        solution = -values[self.response] * residual
-        found = {}
-        for f, factor in zip(self.factors, lambdas, strict=False):
-            u = solution[f.index]
-            inverse = values[self.matrix.locate(f.index[:, :, None], f.index[:, None, :])]
-            inverse -= u[:, :, None] * u[:, None, :]
-            root = sigma * f.whitening @ np.where(np.abs(factor) < 1e-6, 0.0, factor)
-            modes = u @ root.T * np.sqrt(self.df)
-            se = np.sqrt(((root @ inverse) * root).sum(axis=2).clip(0))
-            for term, span in zip(f.terms, f.spans, strict=True):
-                smallest = linalg.svdvals(factor[span, span])[-1] * np.sqrt(f.levels / len(f.codes))
-                covariance = root[span] @ root[span].T
-                singular = bool(smallest < 1e-4)  # lme4's tolerance
-                found[term.name] = Effects(covariance, modes[:, span], se[:, span], singular)
-        return found
-
-    def restarts(self, theta: np.ndarray) -> list[np.ndarray]:
-        """Other places to search from, if slopes have left `theta` where false minima lie.
-
-        These are on the boundary. One effect may have taken another's variance, so one start
-        gives all of them plenty. And a zero on the diagonal, unless it is the last, hides some
-        directions of descent, so another start is the same covariance with its columns moved left.
-        """
-        pairs = list(zip(self.factors, self._lambdas(theta), strict=False))
-        if not any(f.size > 1 and np.abs(m.diagonal()).min() < _ZERO for f, m in pairs):
-            return []
-        starts = [np.where(self.start, np.maximum(10 * self.start, np.abs(theta).max()), 0.0)]
-        for block in (factor[span, span] for f, factor in pairs for span in f.spans):
-            for j in np.flatnonzero(np.abs(block.diagonal()[:-1]) < _ZERO)[:1]:
-                block[j + 1 :, j:-1] = np.transpose(np.linalg.qr(block[j + 1 :, j:].T, mode="r"))
-                block[j, j] = block[-1, -1] = _ZERO
-        moved = np.concatenate([factor[f.free] for f, factor in pairs])
-        return starts if np.array_equal(moved, theta) else [*starts, moved]
-
-    def identified(self) -> bool:
-        """Whether the variances and covariances each bear on the data in a distinct way."""
-        for a, b, products, _ in self.blocks[: -len(self.factors)]:
-            f, g = self.factors[a], self.factors[b]
-            if f is g:
-                i, j = f.free.nonzero()
-                moments = (products.T @ products).reshape((f.size,) * 4)
-                gram = moments[i[:, None], i, j[:, None], j] + moments[i[:, None], j, j[:, None], i]
-                if np.linalg.matrix_rank(gram, rtol=1e-11, hermitian=True) < len(i):
-                    return False
-            elif len(products) == f.levels == g.levels and f.names & g.names:
-                return False  # one grouping under two names
-        return True
-
-    def _lambdas(self, theta: np.ndarray) -> list[np.ndarray]:
-        lambdas, used = [], 0
-        for f in self.factors:
-            lambdas.append(np.zeros(f.free.shape))
-            count = int(np.count_nonzero(f.free))
-            lambdas[-1][f.free] = theta[used : used + count]
-            used += count
-        return [*lambdas, np.ones((1, 1))]
+        u = -self.matrix.values[self.response] * residual * np.sqrt(self.df)
+        sigma = self.spread * residual / np.sqrt(self.df)
+        return self.structure.effects(theta, sigma, u, 1 / self.df)
 
     def _factorise(self, lambdas: list[np.ndarray]) -> np.ndarray:
         values, size = self.matrix.values, len(self.corner)
@@ -204,59 +113,6 @@ class Criterion:
             both = lambdas[a][:, None, :, None] * lambdas[b][None, :, None, :]
             both = both.reshape(products.shape[1], -1)
             values[places] = products @ both if len(both) > 1 else products * both[0, 0]
-        values[self.diagonal] += 1.0
+        values[self.structure.diagonal] += 1.0
         self.matrix.square[-size:, -size:] = self.corner
         return self.matrix.factor()
-
-
-def _whitening(z: np.ndarray, levels: int) -> np.ndarray:
-    """The matrix that makes a term's columns orthonormal in an average level, if one does."""
-    r = np.linalg.qr(z, mode="r") / np.sqrt(levels)
-    norms = np.linalg.norm(r, axis=0)
-    if (np.abs(r.diagonal()) > 1e-7 * norms).all():
-        return linalg.solve_triangular(r, np.eye(len(r)))
-    return np.diag(1 / np.where(norms > 0, norms, 1.0))
-
-
-def _meetings(f: _Factor, g: _Factor) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The pairs of levels that share rows, and the cross-products of their columns there."""
-    if f is g:
-        i = j = np.arange(f.levels)
-        pair = f.codes
-    else:
-        pair, cells = pd.factorize(f.codes * g.levels + g.codes)
-        i, j = np.divmod(cells, g.levels)
-    return i, j, np.column_stack([np.bincount(pair, a * b) for a in f.z for b in g.z])
-
-
-def _arrange(factors: list[_Factor], meetings: dict, fixed: int) -> Cholesky:
-    """Give each random effect its row in the Cholesky factor, and lay out the factor."""
-    inner = [0]
-    for b in range(1, len(factors)):
-        if len(meetings[0, b][0]) < _BORDER * factors[0].levels * factors[b].levels:
-            inner.append(b)
-    counts = [factors[a].levels for a in inner]
-    first = dict(zip(inner, np.cumsum([0, *counts]), strict=False))
-    if len(inner) == 1:
-        order = np.arange(counts[0])
-        pattern = sparse.eye_array(counts[0], format="csr")
-    else:
-        pairs = itertools.combinations_with_replacement(inner, 2)
-        i, j = np.hstack([np.add(meetings[a, b][:2], [[first[a]], [first[b]]]) for a, b in pairs])
-        links = sparse.csr_array((np.ones(len(i)), (i, j)))
-        order, pattern = eliminate(links + links.T, counts[0])
-
-    sizes = np.repeat([factors[a].size for a in inner], counts)[order]
-    starts = np.concatenate([[0], np.cumsum(sizes)])
-    used, rank = int(starts[-1]), np.argsort(order)
-    if used > len(sizes):  # from a row a level to a row an effect
-        owner = sparse.csr_array((np.ones(used), np.arange(used), starts))
-        head = pattern.shape[0]
-        pattern = sparse.triu(owner[:head, : starts[head]].T @ pattern @ owner, format="csr")
-    for a, f in enumerate(factors):
-        if a in first:
-            f.index = starts[rank[first[a] : first[a] + f.levels], None] + np.arange(f.size)
-        else:
-            f.index = used + np.arange(f.index.size).reshape(f.index.shape)
-            used += f.index.size
-    return Cholesky(pattern, used - int(starts[-1]) + fixed)

@@ -1,6 +1,7 @@
 """From a formula and a table to model matrices, coded and named as R does it."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,9 +10,10 @@ import pandas as pd
 from scipy import linalg
 
 from lexlib.errors import InputError
+from lexlib.stats.contrasts import Contrast, contrast
 from lexlib.stats.formula import Bar, Formula, Term, Terms
 from lexlib.stats.syntax import Node
-from lexlib.stats.variables import Value, Variables, as_factor, is_long, level_name, numbers
+from lexlib.stats.variables import Value, Variables, as_factor, column, is_long, level_name, numbers
 
 Frame = dict[Node, Value]
 Coding = list[tuple[Term, tuple[bool, ...]]]
@@ -32,6 +34,8 @@ class RandomTerm:
     z: np.ndarray
     codes: np.ndarray
     levels: pd.Index
+    coding: Coding
+    variables: Term  # of the group
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,8 @@ class Design:
 
     formula: Formula
     y: np.ndarray
+    weights: np.ndarray
+    index: pd.Index  # of the rows in the table
     x: np.ndarray
     r: np.ndarray  # the triangle of x's QR decomposition
     names: list[str]  # of all the columns, aliased or not
@@ -50,10 +56,11 @@ class Design:
     frame: Frame
     columns: dict[str, Value]  # the table's columns behind the frame
     learnt: dict[Node, Any]
+    contrasts: dict[Node, Contrast]  # of the factors that are not treatment-coded
     dropped: int
 
     def recode(self, table: pd.DataFrame, coding: Coding) -> np.ndarray:
-        """The columns of some fixed terms for new rows, aliased ones included."""
+        """The columns of some terms for new rows, aliased ones included."""
         evaluate = Variables(table, self.learnt)
         frame = {}
         for node in {node for term, _ in coding for node in term}:
@@ -66,18 +73,26 @@ class Design:
                 frame[node] = pd.Categorical.from_codes(codes, fitted.categories)
             else:
                 frame[node] = numbers(value, node)
-        return matrix(coding, frame, len(table))[0]
+        return matrix(coding, frame, len(table), self.contrasts)[0]
 
 
-def build(formula: Formula, table: pd.DataFrame) -> Design:
-    """Evaluate a formula on a table."""
+def build(
+    formula: Formula,
+    table: pd.DataFrame,
+    weights: Any = None,
+    contrasts: Any = None,
+    *,
+    dispersed: bool = True,
+    learnt: dict[Node, Any] | None = None,
+) -> Design:
+    """Evaluate a formula on a table. A `dispersed` response has a residual variance of its own."""
     if not isinstance(table, pd.DataFrame):
         raise InputError(f"the data must be a pandas DataFrame, not {type(table).__name__}")
     sides = [formula.fixed, *(bar.effects for bar in formula.random)]
     predictors = list(dict.fromkeys(v for side in sides for term in side.terms for v in term))
     groups = [variable for bar in formula.random for variable in bar.group]
     named = [variable for side in sides for variable in side.variables]
-    evaluate = Variables(table)
+    evaluate = Variables(table, learnt)
     frame = {node: evaluate(node) for node in [formula.response, *named, *groups]}
     frame[formula.response] = numbers(frame[formula.response], formula.response)
 
@@ -86,7 +101,14 @@ def build(formula: Formula, table: pd.DataFrame) -> Design:
             frame[node] = numbers(frame[node], node)
 
     missing = {name: pd.isna(values) for name, values in evaluate.columns.items()}
-    rows = ~np.any(list(missing.values()), axis=0)
+    weights = _weights(table, weights)
+    if (formula.response.kind, formula.response.value) == ("call", "cbind") and not dispersed:
+        counts = frame[formula.response]
+        if (counts < 0).any():
+            raise InputError(f"{formula.response} has a count below 0")
+        weights = weights * (trials := counts.sum(axis=1))
+        frame[formula.response] = counts[:, 0] / np.where(trials > 0, trials, np.nan)
+    rows = ~np.any(list(missing.values()), axis=0) & (weights > 0)
     if not rows.any():
         empty = [name for name, gaps in missing.items() if gaps.all() and len(gaps)]
         cause = f": {empty[0]} is empty" if empty else ""
@@ -101,7 +123,8 @@ def build(formula: Formula, table: pd.DataFrame) -> Design:
         raise InputError(f"the response {formula.response} is {y[0]:g} in every row")
 
     coding = code(formula.fixed, frame)
-    x, names = matrix(coding, frame, len(y))
+    coded = _contrasts(contrasts, {node: frame[node] for node in predictors})
+    x, names = matrix(coding, frame, len(y), coded)
     kept, r, aliases = _independent(x)
     if not 0 < len(r) < len(y):
         raise InputError(f"cannot estimate {len(r)} fixed effects from {len(y)} rows")
@@ -109,21 +132,55 @@ def build(formula: Formula, table: pd.DataFrame) -> Design:
     return Design(
         formula=formula,
         y=y,
+        weights=weights[rows],
+        index=table.index[rows],
         x=x if kept.all() else x[:, kept],
         r=r,
         names=names,
         kept=kept,
         aliases=aliases,
         coding=coding,
-        random=_random_terms(formula.random, frame, len(y)),
+        random=_random_terms(formula.random, frame, len(y), coded, dispersed),
         frame=frame,
         columns=columns,
         learnt=evaluate.learnt,
+        contrasts=coded,
         dropped=len(table) - len(y),
     )
 
 
-def matrix(coding: Coding, frame: Frame, n: int) -> tuple[np.ndarray, list[str]]:
+def _weights(table: pd.DataFrame, weights: Any) -> np.ndarray:
+    if weights is None:
+        return np.ones(len(table))
+    if not isinstance(weights, str):
+        if np.shape(weights) != (len(table),):
+            raise InputError(f"weights must name a column, or give {len(table)} numbers")
+        table, weights = pd.DataFrame({"weights": np.asarray(weights)}), "weights"
+    values = numbers(column(table, weights), Node("name", weights))
+    if (values < 0).any() or np.isinf(values).any():
+        raise InputError("weights cannot be negative or infinite")
+    return values
+
+
+def _contrasts(schemes: Any, frame: Frame) -> dict[Node, Contrast]:
+    """The contrasts asked for, by factor or for all. An ordered factor's are polynomial."""
+    factors = {node: value for node, value in frame.items() if isinstance(value, pd.Categorical)}
+    chosen = {node: "poly" for node, factor in factors.items() if factor.ordered}
+    if isinstance(schemes, Mapping):
+        for name, scheme in schemes.items():
+            nodes = [x for x in factors if name == str(x) or Node("name", name) in x.walk()]
+            if not nodes:
+                known = ", ".join(map(str, factors)) or "none"
+                raise InputError(f"{name!r} is not a factor of the model, which has {known}")
+            chosen |= dict.fromkeys(nodes, scheme)
+    elif schemes is not None:
+        chosen = dict.fromkeys(factors, schemes)
+    return {node: contrast(str(node), factors[node], scheme) for node, scheme in chosen.items()}
+
+
+def matrix(
+    coding: Coding, frame: Frame, n: int, coded: Mapping[Node, Contrast] | None = None
+) -> tuple[np.ndarray, list[str]]:
     """A model matrix and the names of its columns."""
     sizes = widths(coding, frame)
     if sum(sizes) * max(n, sum(sizes)) > _MOST_CELLS:
@@ -136,8 +193,11 @@ def matrix(coding: Coding, frame: Frame, n: int) -> tuple[np.ndarray, list[str]]
     names: list[str] = []
     for term, contrasts in coding:
         block, labels = np.ones((1, n)), [""]
-        for node, contrast in zip(term, contrasts, strict=True):
-            values, suffixes = _columns(frame[node], contrast)
+        for node, reduced in zip(term, contrasts, strict=True):
+            values, suffixes = _columns(frame[node], reduced)
+            if reduced and coded and node in coded:
+                values = coded[node].matrix.T @ _columns(frame[node], False)[0]
+                suffixes = coded[node].suffixes
             block = (values[:, None] * block).reshape(len(values) * len(block), n)
             labels = [f"{label}:{node}{suffix}" for suffix in suffixes for label in labels]
         x[len(names) : len(names) + len(block)] = block
@@ -223,8 +283,10 @@ def _independent(x: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return kept, r, linalg.solve_triangular(r, projected)
 
 
-def _random_terms(bars: list[Bar], frame: Frame, n: int) -> list[RandomTerm]:
-    groups = {bar.name: _group(bar.group, frame) for bar in {b.name: b for b in bars}.values()}
+def _random_terms(
+    bars: list[Bar], frame: Frame, n: int, coded: dict[Node, Contrast], dispersed: bool
+) -> list[RandomTerm]:
+    groups = {bar.name: grouping(bar.group, frame) for bar in {b.name: b for b in bars}.values()}
     counts = [len(groups[bar.name][1]) for bar in bars]
     if (np.diff(counts) > 0).any():  # lme4's order
         bars = [bars[i] for i in np.argsort(counts, kind="stable")[::-1]]
@@ -235,21 +297,21 @@ def _random_terms(bars: list[Bar], frame: Frame, n: int) -> list[RandomTerm]:
         size = sum(widths(coding, frame))
         if len(levels) < 2:
             raise InputError(f"the grouping factor {bar.name} has only one level")
-        if len(levels) * size >= n:
+        if len(levels) * size + dispersed > n:
             raise InputError(
                 f"{bar.name} has {len(levels) * size} random effects for {n} rows, so they cannot"
                 " be told from the residual; simplify or remove that term"
             )
         if size > _MOST_EFFECTS:
             raise InputError(f"{size} random effects for each {bar.name} are too many to estimate")
-        z, effects = matrix(coding, frame, n)
+        z, effects = matrix(coding, frame, n, coded)
         repeats = sum(term.group == bar.name for term in terms)
         name = f"{bar.name}.{repeats}" if repeats else bar.name
-        terms.append(RandomTerm(name, bar.name, effects, z, codes, levels))
+        terms.append(RandomTerm(name, bar.name, effects, z, codes, levels, coding, bar.group))
     return terms
 
 
-def _group(variables: Term, frame: Frame) -> tuple[np.ndarray, pd.Index]:
+def grouping(variables: Term, frame: Frame) -> tuple[np.ndarray, pd.Index]:
     """Each row's level of a grouping factor, and the levels that occur."""
     factors = [as_factor(frame[node]) for node in variables]
     for node, factor in zip(variables, factors, strict=True):

@@ -5,36 +5,43 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from lexlib.errors import InputError
 from lexlib.stats.design import Design
 from lexlib.stats.formula import Term
+from lexlib.stats.intervals import upper
 
 _POINTS = 50
 _FEW = 5
 
 
 def reference_grid(
-    design: Design, x: str, by: str | None, at: Mapping[str, Any]
+    design: Design, xs: list[str], bys: list[str], at: Mapping[str, Any], cells: bool = False
 ) -> tuple[pd.DataFrame, np.ndarray]:
-    """The values of `x` and `by` to predict at, and an averaged row of the matrix for each."""
+    """The values of `xs` and `bys` to predict at, and an averaged row of the matrix for each.
+
+    For `cells`, as in emmeans, a number that takes two values is a factor, and any other is held
+    at its mean, unless it is shown and takes few.
+    """
     terms = [term for term, _ in design.coding]
     predictors = _columns(design, sum(terms, ()))
-    shown = [x] if by is None else [x, by]
+    shown = [*xs, *bys]
     for name in [*shown, *at]:
         if name not in predictors:
             known = ", ".join(predictors) or "none"
             raise InputError(f"{name!r} is not a column in the fixed effects, which use {known}")
-    if x == by:
-        raise InputError(f"x and by are both {x!r}")
+    if twice := [name for name in shown if shown.count(name) > 1]:
+        raise InputError(f"x and by are both {twice[0]!r}")
     coded = [
         node
         for term in terms
         for node in term
-        if node.value in ("factor", "as.factor", "relevel") and node.kind == "call"
+        if node.value in ("factor", "as.factor", "ordered", "relevel") and node.kind == "call"
     ]
     discrete = _columns(design, tuple(coded))
 
+    few = shown if cells else bys
     values: dict[str, Any] = {}
     for name in predictors:
         seen = design.columns[name]
@@ -44,13 +51,17 @@ def reference_grid(
                 raise InputError(f"at gives no value for {name}")
         elif isinstance(seen, pd.Categorical):
             values[name] = pd.Categorical(seen.categories, seen.categories)
-        elif name in discrete or (name == by and len(np.unique(seen)) <= _FEW):
+        elif name in discrete or len(np.unique(seen)) <= (_FEW if name in few else 2 * cells):
             values[name] = np.unique(seen)
-        elif name == x:
+        elif cells and name in xs:
+            raise InputError(
+                f"{name} is continuous: give its values, as in at={{{name!r}: [0, 1]}}"
+            )
+        elif name in xs:
             distinct = np.unique(seen)
             two = len(distinct) <= 2
             values[name] = distinct if two else np.linspace(seen.min(), seen.max(), _POINTS)
-        elif name == by:
+        elif name in bys and not cells:
             values[name] = np.unique(np.quantile(seen, [0.1, 0.5, 0.9], method="nearest"))
         else:
             values[name] = [seen.mean()]
@@ -69,3 +80,29 @@ def reference_grid(
 def _columns(design: Design, variables: Term) -> list[str]:
     names = (node.value for v in variables for node in v.walk() if node.kind == "name")
     return [name for name in dict.fromkeys(names) if name in design.columns]
+
+
+def adjusted(
+    t: np.ndarray, df: np.ndarray, means: int, method: str, level: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """The p-values and critical values of one family: the differences among some `means`.
+
+    As in emmeans, Holm's method takes Bonferroni's critical values.
+    """
+    if method not in ("tukey", "holm", "bonferroni", "none"):
+        raise InputError(f"adjust must be tukey, holm, bonferroni or none, not {method!r}")
+    p, known = 2 * special.stdtr(df, -np.abs(t)), np.isfinite(t)
+    tests = 1 if method == "none" else max(known.sum(), 1)
+    critical = special.stdtrit(df, 1 - (1 - upper(level)) / tests)
+    if method == "tukey" and means > 2:
+        from scipy.stats import studentized_range  # slow to import
+
+        p[known] = studentized_range.sf(np.abs(t[known]) * 2**0.5, means, df[known])
+        distinct, back = np.unique(df[known].round(3), return_inverse=True)
+        critical[known] = studentized_range.ppf(level, means, distinct)[back] / 2**0.5
+    elif method == "holm":
+        order = np.argsort(p)[:tests]
+        p[order] = np.maximum.accumulate(p[order] * np.arange(tests, 0, -1))
+    else:
+        p *= tests
+    return np.minimum(p, 1), critical

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import optimize
 
 from lexlib.stats.criterion import Criterion, Point
+from lexlib.stats.laplace import Laplace
 
 _LIMIT = 14.0  # on asinh(theta): past it, the residual variance is lost in rounding
 _STEP = 1e-4
@@ -24,9 +25,10 @@ class Optimum(NamedTuple):
     point: Point
     sensitivity: np.ndarray
     converged: bool
+    covariance: np.ndarray  # of theta
 
 
-def minimise(criterion: Criterion) -> Optimum:
+def minimise(criterion: Criterion | Laplace) -> Optimum:
     """Search by L-BFGS, then finish with Newton's method.
 
     The signs of the parameters are left free, since a bound at zero would trap the search. It
@@ -72,18 +74,22 @@ def minimise(criterion: Criterion) -> Optimum:
         if objective(other)[0] < best - 1e-5:
             x = other
     sensitivity = np.zeros((0, *at(x).covariance.shape))
+    spread = np.full((len(x), 1), np.nan)
     for _ in range(_ROUNDS):
-        gradient, hessian, changes = at(x).gradient, [], []
+        here, hessian, changes = at(x), [], []
+        gradient = here.gradient
         try:
             for step in np.diag(_STEP * scale):
-                above, below = at(x + step), at(x - step)
-                hessian.append((above.gradient - below.gradient) / (2 * step.sum()))
-                changes.append((above.covariance - below.covariance) / (2 * step.sum()))
+                above, below = at(x + step), at(x - step) if criterion.central else here
+                width = (1 + criterion.central) * step.sum()
+                hessian.append((above.gradient - below.gradient) / width)
+                changes.append((above.covariance - below.covariance) / width)
         except np.linalg.LinAlgError:
             break
         curvatures, axes = np.linalg.eigh(np.add(hessian, np.transpose(hessian)) / 2)
         curved = curvatures > _FLAT
         sensitivity = np.tensordot((axes[:, curved] / curvatures[curved] ** 0.5).T, changes, 1)
+        spread = axes * np.sqrt(2 / np.maximum(np.abs(curvatures), _FLAT))
         step = -axes @ (axes.T @ gradient / np.maximum(np.abs(curvatures), _FLAT))
         saddle = curvatures[0] < -1e-3
         converged = not saddle and -gradient @ step < 1e-4
@@ -97,4 +103,6 @@ def minimise(criterion: Criterion) -> Optimum:
         if settled:
             break
     inside = np.abs(x / scale).max() < _LIMIT - 1
-    return Optimum(np.sinh(x / scale), at(x), sensitivity, bool(converged and inside))
+    spread *= (np.cosh(x / scale) / scale)[:, None]
+    converged = bool(converged and inside)
+    return Optimum(np.sinh(x / scale), at(x), sensitivity, converged, spread @ spread.T)

@@ -77,8 +77,9 @@ def record(fit: "Fit") -> dict[str, Any]:
     def rows(table: pd.DataFrame) -> list[dict[str, Any]]:
         return [{k: plain(v) for k, v in row.items()} for row in table.to_dict("records")]
 
+    generalised = {"format": 2, "family": fit.family, "link": fit.link, "separated": fit.separated}
     return {
-        "format": 1,
+        **({"format": 1} if fit.family == "gaussian" else generalised),
         "formula": fit.formula,
         "reml": fit.reml,
         "fixed": rows(fit.fixed.reset_index()),
@@ -100,6 +101,10 @@ def record(fit: "Fit") -> dict[str, Any]:
 def _heading(fit: "Fit") -> list[str]:
     method = "REML" if fit.reml else "maximum likelihood"
     title = f"Linear mixed model fit by {method}. t-tests use Satterthwaite's method"
+    if fit.family != "gaussian":
+        title = (
+            f"Generalised linear mixed model ({fit.family}, {fit.link} link), Laplace approximation"
+        )
     criterion = f"-2 log-likelihood: {fit.criterion:.1f}, AIC: {fit.aic:.1f}, BIC: {fit.bic:.1f}"
     return [
         title if fit.groups else "Linear model fit by least squares",
@@ -120,12 +125,14 @@ def _footing(fit: "Fit") -> list[str]:
 
 
 def _sections(fit: "Fit") -> list[Section]:
-    fixed = [["", "Estimate", "Std. Error", "df", "t value", "Pr(>|t|)", ""]]
-    for term, estimate, se, df, t, p in fit.fixed.itertuples():
+    linear = fit.family == "gaussian"
+    tests = ["df", "t value", "Pr(>|t|)"] if linear else ["z value", "Pr(>|z|)"]
+    fixed = [["", "Estimate", "Std. Error", *tests, ""]]
+    for term, estimate, se, *df, t, p in fit.fixed.itertuples():
         shown = "<2e-16" if p < 2e-16 else f"{p:#.3g}"
         stars = "*" * sum(p < limit for limit in (0.05, 0.01, 0.001))
-        cells = [_figure(estimate), _figure(se), f"{df:.1f}", f"{t:.3f}", shown, stars.ljust(3)]
-        fixed.append([term, *cells])
+        cells = [_figure(estimate), _figure(se), *(f"{x:.1f}" for x in df), f"{t:.3f}", shown]
+        fixed.append([term, *cells, stars.ljust(3)])
     if not fit.groups:
         return [("Coefficients", 1, fixed)]
 

@@ -8,7 +8,7 @@ from scipy import special
 
 from lexlib.stats import intervals
 from lexlib.stats.intervals import Interval
-from lexlib.stats.variables import column
+from lexlib.stats.variables import column, listed
 
 
 def mean_over(
@@ -25,7 +25,7 @@ def mean_over(
     x = given[kept].to_numpy(float)
     if len(x) < 2:
         return intervals.mean(x)
-    groups = [pd.factorize(pd.Series(column(table, name))[kept])[0] for name in _names(over)]
+    groups = [pd.factorize(pd.Series(column(table, name))[kept])[0] for name in listed(over)]
     groups = [codes for codes in groups if codes.max() > 0] or [np.arange(len(x))]
     free = np.array([codes.max() for codes in groups])
     centred = (x - x.mean()) / len(x)
@@ -50,12 +50,8 @@ def means(
     over: str | Sequence[str] | None = None,
 ) -> pd.DataFrame:
     """`mean_over` in each `by` cell, as ``estimate``, ``low``, ``high`` and the rows' ``n``."""
-    keys = _names(by)
+    keys = listed(by)
     cells = table.groupby(keys, observed=True, sort=False)
     rows = [(*key, *mean_over(cell, value, over or ()), cell[value].count()) for key, cell in cells]
     summary = pd.DataFrame(rows, columns=[*keys, "estimate", "low", "high", "n"])
     return summary.astype(table.dtypes[keys].to_dict())
-
-
-def _names(names: str | Sequence[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)

@@ -189,7 +189,9 @@ def table(
             sizes.setdefault(what, {})[name] = [f"{count:,}", "", ""]
         for what, r2 in fit["r2"].items():
             measures.setdefault(f"R², {what}", {})[name] = [_decimals(r2, 3), "", ""]
-    random = dict(sorted(random.items(), key=lambda row: row[0] == "SD, Residual"))
+    random = dict(
+        sorted(random.items(), key=lambda row: row[0] in ("SD, Residual", "SD, Dispersion"))
+    )
     blocks = [
         [
             [label.get(what, what), *(x for name in saved for x in cells.get(name, [""] * 3))]
@@ -207,8 +209,7 @@ def table(
 
 def _method(saved: Mapping[str, Any]) -> str:
     if saved["family"] != "gaussian":
-        fitted = "Laplace approximation" if saved["groups"] else "maximum likelihood"
-        return f"Family {saved['family']}, {saved['link']} link; {fitted}; Wald tests"
+        return f"Family {saved['family']}, {saved['link']} link; Laplace approximation; Wald tests"
     criterion = "REML" if saved["reml"] else "Maximum likelihood"
     mixed = f"{criterion}; Satterthwaite’s degrees of freedom"
     return mixed if saved["groups"] else "Least squares"

@@ -13,7 +13,7 @@ from lexlib.stats.design import matrix
 from lexlib.stats.formula import Terms, expand
 from lexlib.stats.intervals import Interval, percentiles, resampled_sums
 from lexlib.stats.syntax import Node, parse
-from lexlib.stats.variables import Variables, as_factor, column, numbers
+from lexlib.stats.variables import Variables, as_factor, column, listed, numbers
 
 BASELINE = "baseline"
 
@@ -116,10 +116,10 @@ def gains(
     """
     if k < 2 or resamples < 0:
         raise InputError(f"k must be at least 2 and resamples at least 0, not {k} and {resamples}")
-    named = predictors if isinstance(predictors, Mapping) else {x: x for x in _listed(predictors)}
+    named = predictors if isinstance(predictors, Mapping) else {x: x for x in listed(predictors)}
     if not named or BASELINE in named:
         raise InputError(f"give at least one set of predictors, and call none {BASELINE!r}")
-    x, base, sets = _columns(table, response, _listed(baseline), named)
+    x, base, sets = _columns(table, response, listed(baseline), named)
     items = as_factor(column(table, by))
     used = np.isfinite(x).all(axis=1) & (items.codes >= 0)
     held = _held_out(table, test)[used]
@@ -200,10 +200,6 @@ def _with_cost(gain: Interval, cost: float) -> Interval:
     return gain._replace(high=float(np.maximum(gain.high + cost, 0.0)))
 
 
-def _listed(terms: str | Sequence[str]) -> list[str]:
-    return [terms] if isinstance(terms, str) else list(terms)
-
-
 def _held_out(table: pd.DataFrame, test: ArrayLike | str | None) -> np.ndarray:
     if test is None:
         return np.zeros(len(table), bool)
@@ -224,7 +220,7 @@ def _columns(
         return Node("name", text) if text in table.columns else parse(text)
 
     def locate(texts: Sequence[str]) -> list[int]:
-        sides: list[Terms] = [expand(node(text)) for text in _listed(texts)]
+        sides: list[Terms] = [expand(node(text)) for text in listed(texts)]
         terms = dict.fromkeys(term for side in sides for term in side.terms)
         for term in (term for term in terms if term not in places):
             frame = {variable: evaluate(variable) for variable in term}

@@ -3,7 +3,7 @@
 import difflib
 import inspect
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -63,6 +63,11 @@ def _collation(text: str) -> tuple[str, str]:
     split = unicodedata.normalize("NFD", text)
     plain = "".join(c for c in split if not unicodedata.combining(c))
     return plain.casefold().replace("_", "\x1f"), split.swapcase()
+
+
+def listed(names: str | Sequence[str] | None) -> list[str]:
+    """No name, one or several, as a list."""
+    return [names] if isinstance(names, str) else [] if names is None else list(names)
 
 
 def level_name(level: Any) -> str:
@@ -282,7 +287,9 @@ _FUNCTIONS: dict[str, Callable[..., Value]] = {
     "ns": _ns,
     "factor": _factor,
     "as.factor": _factor,
+    "ordered": lambda learnt, node, x: _factor(learnt, node, x).as_ordered(),
     "relevel": _relevel,
+    "cbind": lambda learnt, node, a, b: np.column_stack([_vector(a, node), _vector(b, node)]),
     "mean": _statistic(np.mean),
     "sd": _statistic(lambda x: x.std(ddof=1)),
 }

@@ -37,7 +37,7 @@ def plainly(design, criterion, theta, reml):
     """-2 log-likelihood, beta and its covariance, from the n x n covariance of the rows."""
     x, y = design.x, design.y
     v = np.eye(len(y))
-    for factor, root in zip(criterion.factors, criterion._lambdas(theta), strict=False):
+    for factor, root in zip(criterion.factors, criterion.structure.lambdas(theta), strict=False):
         z = factor.z.T @ root
         v += (z @ z.T) * (factor.codes[:, None] == factor.codes)
     information = x.T @ linalg.solve(v, x)
