@@ -13,10 +13,12 @@ from lexlib.ldl.cues import Cues, cue_matrix, shared_cues, unusable
 from lexlib.ldl.model import Model, fit, load
 from lexlib.ldl.production import Search
 from lexlib.ldl.scores import (
+    ALL_MEASURES,
     MEASURES,
     accuracy,
     comprehend,
     consistency,
+    functional_load,
     indirect,
     measures,
     produce,
@@ -24,6 +26,7 @@ from lexlib.ldl.scores import (
 from lexlib.ldl.stimuli import is_arpabet, pseudowords, simulate, unstressed
 
 __all__ = [
+    "ALL_MEASURES",
     "MEASURES",
     "Cues",
     "Model",
@@ -33,6 +36,7 @@ __all__ = [
     "consistency",
     "cue_matrix",
     "fit",
+    "functional_load",
     "indirect",
     "is_arpabet",
     "load",

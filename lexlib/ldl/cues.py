@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from typing import Any
 
@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from lexlib import phones, words
 from lexlib.errors import InputError
 
 Form = str | Sequence[str]
@@ -75,20 +76,56 @@ class Cues:
         return f"<Cues: {len(self.forms):,} forms x {len(self.columns):,} {self.n}-grams>"
 
 
-def cue_matrix(forms: Iterable[Form], n: int = 3, boundary: str = "#") -> Cues:
+def cue_matrix(
+    forms: Iterable[Form], n: int = 3, boundary: str = "#", separator: str | None = None
+) -> Cues:
     """The n-grams of each form, with columns in order of first appearance.
 
     Parameters
     ----------
     forms
-        Lists of phones, or strings. If most strings hold a space, spaces separate the phones.
-        Otherwise each character is a segment, with any IPA diacritic, length mark or tie.
+        Lists of phones, or strings. If most strings are phones between spaces, those are the
+        segments. Otherwise each character is one, with any IPA diacritic, length mark or tie. So
+        is the space in a phrase.
     boundary
         The mark added to each end. DISC has a vowel ``#``, so it may need another.
+    separator
+        " " if spaces part the segments, whatever those are, and "" if they do not.
     """
+    if separator not in (None, "", " "):
+        raise InputError(f"the separator must be ' ' or '', not {separator!r}")
     given = _checked(forms)
-    spaced = sum(not isinstance(form, str) or " " in form.strip() for form in given)
-    return split_by(given, " " * (2 * spaced > len(given)), n, boundary)
+    if separator is None:
+        sample = given[:: 1 + len(given) // 500]
+        separator = " " * (2 * sum(map(_is_spaced, sample)) > len(sample))
+    return split_by(given, separator, n, boundary)
+
+
+def _is_spaced(form: Form) -> bool:
+    """Whether a form is phones that are set apart, and not a word or a phrase."""
+    if not isinstance(form, str):
+        return True
+    parts = form.split()
+    return len(parts) > 1 and 2 * sum(map(_is_phone, parts)) > len(parts)
+
+
+@cache
+def _is_phone(text: str) -> bool:
+    read = (
+        phones.convert([text], "en", notation)[0][0] for notation in ("ipa", "arpabet", "sampa")
+    )
+    return len(segments(text.strip("ˈˌ'012"), "")) < 2 or any(len(found) == 1 for found in read)
+
+
+def spoken(forms: Iterable[Form], language: str, notation: str | None = None) -> list[Cue]:
+    """Pronunciations in any notation as a language's phones, without stress."""
+    given = _checked(forms)
+    texts = [form if isinstance(form, str) else phones.write(form, language) for form in given]
+    found, faults = phones.convert(texts, language, notation)
+    for row, fault in enumerate(faults, 1):
+        if fault:
+            raise InputError(f"form {row}: {fault}")
+    return [phones.plain(sounds, language) for sounds in found]
 
 
 def split_by(forms: Iterable[Form], separator: str, n: int, boundary: str) -> Cues:
@@ -146,7 +183,7 @@ def _fault(parts: Cue, boundary: str) -> str:
 def _checked(forms: Iterable[Any]) -> list[Form]:
     if isinstance(forms, str | pd.DataFrame):
         raise InputError(f"expected a list or a column of forms, not one {type(forms).__name__}")
-    given = list(forms)
+    given = words.listed(forms)
     for row, form in enumerate(given, 1):
         if isinstance(form, str):
             continue

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 
+from lexlib import words
 from lexlib.cache import archive
 from lexlib.cache.locations import PathLike
 from lexlib.compute import one_thread
 from lexlib.errors import InputError
 from lexlib.ldl import mappings
-from lexlib.ldl.cues import Cues, Form, cue_matrix, flatten, split_by
+from lexlib.ldl.cues import Cues, Form, cue_matrix, flatten, split_by, spoken
 
 RIDGE = 0.02
 MOST_NUMBERS = 500_000_000
@@ -48,6 +48,7 @@ class Model:
     rate: float = 0.01
     spellings: list[str] | None = None
     spelling_n: int = 3
+    language: str | None = None
 
     @cached_property
     def cues(self) -> Cues:
@@ -60,6 +61,12 @@ class Model:
         if self.spellings is None:
             raise InputError("the indirect route and DRC need spellings= in ldl.fit")
         return split_by(self.spellings, "", self.spelling_n, self.boundary)
+
+    def align(self, forms: Iterable[Form] | None, notation: str | None = None) -> Cues:
+        """The cues of these forms, over the words' columns. With no forms, the words' own."""
+        if forms is None:
+            return self.cues
+        return self.cues.align(spoken(forms, self.language, notation) if self.language else forms)
 
     @property
     def words(self) -> list[str]:
@@ -86,9 +93,9 @@ class Model:
         cues. This is GM, which needs one solve for all positions and no matrix of cues by cues.
         """
         c, seen = self.cues.matrix, self.cues.positions
-        words, positions, columns = flatten(self.cues.paths)
+        rows, positions, columns = flatten(self.cues.paths)
         nodes = seen.cumsum().reshape(seen.shape)[positions, columns] - 1
-        members = sparse.csr_array((np.ones(len(nodes)), (nodes, words)))
+        members = sparse.csr_array((np.ones(len(nodes)), (nodes, rows)))
         return members @ (c @ mappings.inverse(c, self.ridge or RIDGE)(self.production.T))
 
     @cached_property
@@ -134,6 +141,9 @@ def fit(
     spellings: Iterable[str] | None = None,
     spelling_n: int = 3,
     boundary: str = "#",
+    separator: str | None = None,
+    language: str | None = None,
+    notation: str | None = None,
     rate: float = 0.01,
     epochs: int = 1,
     events: ArrayLike | None = None,
@@ -143,7 +153,7 @@ def fit(
 
     Parameters
     ----------
-    forms, n, boundary
+    forms, n, boundary, separator
         As in `cue_matrix`. Homophones are separate rows.
     meanings
         A row for each form.
@@ -154,6 +164,9 @@ def fit(
         Weigh each word by its frequency. Incremental learning draws its events by them.
     spellings, spelling_n
         Each word's spelling, for the indirect route and to name neighbours; and its cues' size.
+    language, notation
+        With a language the forms are pronunciations, here and in later calls, and the same sounds
+        give the same numbers in every notation. `notation` is as in `phones.parse`.
     rate, epochs, events, seed
         For incremental learning. An epoch is as many events as words, in random order. `events`
         gives the rows to learn instead.
@@ -164,7 +177,10 @@ def fit(
         raise InputError("ridge, rate and epochs must be above 0; for no ridge use solver='pinv'")
     if events is not None and solver != "incremental":
         raise InputError("events are for solver='incremental'")
-    cues = cue_matrix(forms, n, boundary)
+    code = words.language(language) if language or notation else None
+    if code:
+        forms, separator = spoken(forms, code, notation), " "
+    cues = cue_matrix(forms, n, boundary, separator)
     if not cues.forms:
         raise InputError("there are no words to learn")
     vectors = checked_meanings(meanings, cues.forms)
@@ -177,7 +193,7 @@ def fit(
     if spellings is not None:
         written = split_by(spellings, "", spelling_n, boundary).forms
         match_rows(len(written), "spellings", cues.forms)
-    counts = None if frequencies is None else _checked_frequencies(frequencies, cues.forms)
+    counts = None if frequencies is None else words.frequencies(cues.forms, frequencies).copy()
     order = _events(events, counts, len(vectors), epochs, seed) if solver == "incremental" else None
     blank = Model(
         forms=cues.forms,
@@ -192,6 +208,7 @@ def fit(
         rate=rate,
         spellings=written,
         spelling_n=spelling_n,
+        language=code,
     )
     model = replace(blank, comprehension=blank.learn(cues.matrix, vectors))
     vars(model)["cues"] = cues  # spares building them again
@@ -226,26 +243,16 @@ def checked_meanings(meanings: ArrayLike, forms: list[str] | None) -> np.ndarray
     return vectors
 
 
-def _checked_frequencies(frequencies: ArrayLike, forms: list[str]) -> np.ndarray:
-    counts = np.array(pd.to_numeric(pd.Series(frequencies), errors="coerce"), float)
-    match_rows(len(counts), "frequencies", forms)
-    for row in np.flatnonzero(~(np.isfinite(counts) & (counts >= 0)))[:1]:
-        raise InputError(f"form {row + 1}, {forms[row]!r}, needs a frequency of 0 or more")
-    if not counts.any():
-        raise InputError("every frequency is 0")
-    return counts
-
-
 def _events(
-    events: ArrayLike | None, counts: np.ndarray | None, words: int, epochs: int, seed: int
+    events: ArrayLike | None, counts: np.ndarray | None, size: int, epochs: int, seed: int
 ) -> np.ndarray:
     rng = np.random.default_rng(seed)
     if events is not None:
         rows = np.array(events)
         whole = rows.ndim == 1 and rows.dtype.kind in "iu"
-        if not (whole and rows.size and rows.min() >= 0 and rows.max() < words):
-            raise InputError(f"events must be a list of row numbers from 0 to {words - 1}")
+        if not (whole and rows.size and rows.min() >= 0 and rows.max() < size):
+            raise InputError(f"events must be a list of row numbers from 0 to {size - 1}")
         return rows
     if counts is not None:
-        return rng.choice(words, words * epochs, p=counts / counts.sum())
-    return np.concatenate([rng.permutation(words) for _ in range(epochs)])
+        return rng.choice(size, size * epochs, p=counts / counts.sum())
+    return np.concatenate([rng.permutation(size) for _ in range(epochs)])

@@ -86,6 +86,8 @@ class Candidates(NamedTuple):
     cues: np.ndarray
     order: np.ndarray
     cut_short: bool
+    winner: list[int]
+    """The columns along the best path."""
 
 
 def candidates(model: Model, meanings: np.ndarray, search: Search) -> Iterator[Candidates]:
@@ -110,7 +112,8 @@ def candidates(model: Model, meanings: np.ndarray, search: Search) -> Iterator[C
             steps = zip(kept.tolist(), counts.tolist(), strict=True)
             forms = [model.cues.spell(path[:count], grams) for path, count in steps]
             sums = paths.along(kept, synthesis, meaning)[0]
-            yield Candidates(forms, scores[best].clip(-1, 1), sums, counts, best, cut)
+            winner = kept[0, : counts[0]].tolist() if forms else []
+            yield Candidates(forms, scores[best].clip(-1, 1), sums, counts, best, cut, winner)
 
 
 def _walker(

@@ -1,24 +1,22 @@
 """What a model is given: simulated meanings, made-up words and plain pronunciations."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
+from lexlib import phones, words
 from lexlib.errors import InputError
 
-_ARPABET = re.compile(
-    r"(?:(?:A[AEHOWY]|E[HRY]|I[HY]|O[WY]|U[HW])[012]?|[CDHJSTZ]H|NG|[BDFGKLMNPRSTVWYZ])", re.I
-)
+_ARPABET = {phones.plain([ipa])[0]: name for name, ipa in reversed(phones.ARPABET.items())}
 
 
 def simulate(
     features: pd.DataFrame | Mapping[str, Sequence[object]],
     dimensions: int = 200,
     *,
-    sd: float = 4.0,
+    sd: float | Sequence[float] | Mapping[str, float] = 4.0,
     noise: float = 1.0,
     seed: int = 0,
 ) -> np.ndarray:
@@ -30,19 +28,34 @@ def simulate(
         A row a word, with columns such as lexeme, tense and number. Each level of each column is
         a lexome. A missing value adds nothing.
     sd
-        The spread of a lexome's entries about its own mean, which is drawn from N(0, 1).
+        The spread of a lexome's entries about its own mean, which is drawn from N(0, 1). Give one
+        for all the columns, or one for each, as in ``{"lexeme": 4, "tense": 1}``. A column that
+        is not named has 4.
     noise
         The spread of the noise added to each entry of each word.
     """
-    if dimensions < 2 or sd < 0 or noise < 0:
-        raise InputError("dimensions must be 2 or more, and sd and noise 0 or more")
     table, rng = pd.DataFrame(features), np.random.default_rng(seed)
+    spreads = _spreads(sd, list(table))
+    if not (dimensions >= 2 and (spreads >= 0).all() and noise >= 0):
+        raise InputError("dimensions must be 2 or more, and sd and noise 0 or more")
     meanings = rng.normal(0, noise, (len(table), dimensions))
-    for _, column in table.items():
+    for (_, column), spread in zip(table.items(), spreads, strict=True):
         codes, levels = pd.factorize(column.mask(column.astype(object) == ""))
-        lexomes = rng.normal(rng.normal(size=(len(levels), 1)), sd, (len(levels), dimensions))
+        lexomes = rng.normal(rng.normal(size=(len(levels), 1)), spread, (len(levels), dimensions))
         meanings[codes >= 0] += lexomes[codes[codes >= 0]]
     return meanings
+
+
+def _spreads(sd: float | Sequence[float] | Mapping[str, float], columns: list[str]) -> np.ndarray:
+    listed = ", ".join(map(str, columns))
+    if isinstance(sd, Mapping):
+        for name in sd.keys() - set(columns):
+            raise InputError(f"sd names {name!r}, but the features are {listed}")
+        sd = [sd.get(name, 4.0) for name in columns]
+    try:
+        return np.broadcast_to(np.array(sd, float), len(columns))
+    except (TypeError, ValueError):
+        raise InputError(f"sd must be one number, or one for each of {listed}") from None
 
 
 def pseudowords(
@@ -90,20 +103,34 @@ def pseudowords(
 
 def is_arpabet(pronunciations: Iterable[str]) -> bool:
     """Whether at least half of these are ARPAbet phones between spaces, in either case."""
-    votes = [all(map(_ARPABET.fullmatch, sound.split())) for sound in pronunciations]
-    return 2 * sum(votes) >= len(votes)
+    found, _ = phones.convert(pronunciations, "en", "arpabet")
+    return 2 * sum(map(bool, found)) >= len(found)
 
 
-def unstressed(pronunciations: Iterable[object]) -> list[str]:
+def unstressed(
+    pronunciations: Iterable[object], language: str | None = None, notation: str | None = None
+) -> list[str]:
     """Pronunciations from several sources, written alike. A missing one becomes "".
 
-    ARPAbet is put in capitals and loses its digits. Anything else loses IPA's marks of stress and
-    syllables. It loses its spaces too, unless every form of three characters or more has some.
+    If most are ARPAbet, all become ARPAbet in capitals, without digits. Otherwise, given a
+    `language` or a `notation`, they become that language's phones, as IPA between spaces. Given
+    neither they keep their symbols, and lose only the marks of stress and syllables. They lose
+    their spaces too, unless every form of three characters or more has some.
     """
-    sounds = [" ".join(s.split()) if isinstance(s, str) else "" for s in pronunciations]
-    if is_arpabet([sound for sound in sounds if sound][:2000]):
-        return [re.sub(r"\d", "", sound.upper()) for sound in sounds]
-    marks = str.maketrans({"ɡ": "g"} | dict.fromkeys("ˈˌ./[]"))
-    sounds = [sound.translate(marks) for sound in sounds]
-    spaced = all(" " in sound for sound in sounds if len(sound) > 2)
-    return [(" " * spaced).join(sound.split()) for sound in sounds]
+    sounds = [
+        " ".join(s.split()) if isinstance(s, str) else "" for s in words.listed(pronunciations)
+    ]
+    code = words.language(language)
+    if code == "en" and not notation and is_arpabet([s for s in sounds if s][:2000]):
+        first, second = (phones.convert(sounds, code, way)[0] for way in ("arpabet", "ipa"))
+        found = [phones.plain(a or b) for a, b in zip(first, second, strict=True)]
+        written = [" ".join([_ARPABET.get(phone, phone) for phone in sound]) for sound in found]
+    elif language or notation:
+        found = phones.convert(sounds, code, notation)[0]
+        written = [phones.write(phones.plain(sound, code), code) for sound in found]
+    else:
+        marks = str.maketrans({"ɡ": "g"} | dict.fromkeys("ˈˌ./[]"))
+        sounds = [sound.translate(marks) for sound in sounds]
+        spaced = all(" " in sound for sound in sounds if len(sound) > 2)
+        written = [(" " * spaced).join(sound.split()) for sound in sounds]
+    return [new or typed for new, typed in zip(written, sounds, strict=True)]

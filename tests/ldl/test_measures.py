@@ -169,7 +169,7 @@ def test_words_are_produced_from_cues_of_any_size(n, search):
 
 
 def test_production_survives_far_fewer_dimensions_than_words():
-    words = data.bundled.table("english.tsv").word[:2000]
+    words = data.english().word[:2000]
     model = ldl.fit(words, np.random.default_rng(0).normal(size=(2000, 150)))
     table = ldl.measures(model, words[::10], ["SCPP"], meanings=model.meanings[::10])
     assert (table.produced == table.form).mean() > 0.95

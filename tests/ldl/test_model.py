@@ -98,7 +98,7 @@ def test_events_follow_the_seed_and_the_frequencies():
         ({"forms": "walker"}, "not one str"),
         ({"forms": []}, "no words"),
         ({"spellings": WORDS[:1]}, "'walks', has none"),
-        ({"frequencies": [1, -1, 1, 1, 1, 1]}, "'walks', needs a frequency"),
+        ({"frequencies": [1, -1, 1, 1, 1, 1]}, "'walks' has the frequency -1"),
         ({"solver": "svd"}, "solver must be"),
         ({"n": 0}, "at least 1 segment"),
         ({"solver": "incremental", "rate": 1}, "would diverge"),
@@ -135,7 +135,7 @@ def test_simulated_meanings_are_sums_of_lexomes():
 
 
 def test_pseudowords_are_new_and_end_like_their_sources():
-    lexicon = data.bundled.table("english.tsv")[:2000]
+    lexicon = data.english()[:2000]
     made = ldl.pseudowords(lexicon, 100, seed=3)
     assert made.word.nunique() == made.pronunciation.nunique() == 100
     assert not (made.word.isin(lexicon.word) | made.pronunciation.isin(lexicon.pronunciation)).any()
