@@ -8,8 +8,11 @@ from lexlib.data import bundled, downloads, published
 from lexlib.data.bundled import dutch, english, example
 from lexlib.data.downloads import fetch
 from lexlib.data.frequencies import wordlist, zipf
+from lexlib.data.gaps import complete
+from lexlib.data.kinds import kind_of
 from lexlib.data.lexicons import lexicon
-from lexlib.data.readers import complete, read_compounds, read_lexicon, read_pairs, read_words
+from lexlib.data.readers import describe, read_compounds, read_lexicon, read_pairs, read_words
+from lexlib.data.units import milliseconds
 from lexlib.data.vectors import read_vectors
 
 if TYPE_CHECKING:
@@ -19,12 +22,15 @@ __all__ = [
     "bundled",
     "complete",
     "corpus",
+    "describe",
     "downloads",
     "dutch",
     "english",
     "example",
     "fetch",
+    "kind_of",
     "lexicon",
+    "milliseconds",
     "published",
     "read_compounds",
     "read_lexicon",

@@ -1,21 +1,20 @@
 """Users' own words, compounds, pairs and lexicons. docs/files.md gives the formats."""
 
+import logging
 import re
-from collections.abc import Iterable, Mapping
+import sys
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from lexlib import words
 from lexlib.cache.locations import PathLike
-from lexlib.data import bundled, tables, values
-from lexlib.data.headers import Kind
+from lexlib.data import kinds, tables
+from lexlib.data.names import Columns, Kind
 from lexlib.errors import InputError
 
-Columns = Mapping[str, str] | Iterable[str]
-
-_BOUNDARIES = (r" ?[|+_·] ?", r" ?[-\u2010-\u2014] ?", " ")  # the first that a word holds counts
+_LOG = logging.getLogger("lexlib.read")
+_LOG.setLevel(logging.INFO)
 
 
 def read_words(
@@ -25,25 +24,32 @@ def read_words(
     columns: Columns = (),
     encoding: str | None = None,
 ) -> pd.DataFrame:
-    """Read words, nonwords or probes from a CSV, TSV or xlsx file, or from a plain list.
+    """Read words, nonwords or probes from a table, a plain list or an experiment's output.
 
     Parameters
     ----------
     path
-        The file.
+        The file, or a folder with a file for each participant.
     codes
-        The items are phonetic codes such as DISC. They keep their case, and come from the
-        pronunciation column if there is one.
+        The items are phonetic codes such as DISC, from the pronunciation column if there is one.
+    language
+        An ISO 639 code or an English name. It is English unless a column says otherwise.
+    columns
+        Settles which column is which: ``{"word": "stimulus"}``, or ``["word=stimulus"]``. A role
+        may state a notation or unit, as in ``disc=Phon`` or ``seconds=RT``; ``rt=`` names none.
+    encoding
+        For a file that is neither Unicode nor in its language's Windows code page.
 
     Returns
     -------
     DataFrame
-        The file's rows, in order: ``word``; ``pronunciation``, ``rt`` and ``subject`` if the
-        file has them; and its other columns.
+        The file's items, in order: ``word``, as typed; ``pronunciation``, ``language``, ``rt``,
+        ``subject``, ``correct``, ``condition`` and ``is_word`` if the file has them; and its other
+        columns. Its ``attrs`` has ``language``, ``notation``, ``unit`` and, with times, ``rt_unit``.
     """
     if not codes:
-        return _read(path, Kind((("word",),), ("pronunciation",)), language)
-    table = _read(path, Kind((("code",),)), language)
+        return _read(path, kinds.WORDS, language, columns, encoding)
+    table = _read(path, kinds.CODES, language, columns, encoding)
     spellings = {name: "spelling" for name in table if name.lower() == "word"}
     return table.rename(columns=spellings | {"code": "word"})
 
@@ -58,7 +64,7 @@ def read_lexicon(
 
     Values that are left out are missing; `complete` fills them in. See also `read_words`.
     """
-    return _read(path, Kind((("word",),), ("pronunciation", "frequency", "language")), language)
+    return _read(path, kinds.LEXICON, language, columns, encoding)
 
 
 def read_pairs(
@@ -68,7 +74,7 @@ def read_pairs(
     encoding: str | None = None,
 ) -> pd.DataFrame:
     """Read ``prime`` and ``target``, with the file's other columns as in `read_words`."""
-    return _read(path, Kind((("prime", "target"),)), language)
+    return _read(path, kinds.PAIRS, language, columns, encoding)
 
 
 def read_compounds(
@@ -83,13 +89,13 @@ def read_compounds(
     ``frequency``. Either ``word == c1 + c2``, or the word has no usable boundary and both
     constituents are empty strings.
     """
-    table = _read(path, Kind((("word",), ("c1", "c2")), ("boundary", "frequency")), language)
+    table = _read(path, kinds.COMPOUNDS, language, columns, encoding)
     paired = "c1" in table and "c2" in table
     if not paired:  # a lone c1 or c2 is the user's own column
         table = table.rename(columns={"c1": "c1_", "c2": "c2_"})
     given = table.reindex(columns=["word", "c1", "c2", "boundary"], fill_value="")
     rows = list(zip(*(given[name].tolist() for name in given), strict=True))
-    known = {row: _constituents(*row) for row in set(rows)}
+    known = {row: _constituents(*row, table.attrs["language"]) for row in set(rows)}
     split = pd.DataFrame([known[row] for row in rows], columns=["word", "c1", "c2"])
     others = table.drop(columns=split.columns, errors="ignore")
     if others.shape[1] == 1 and not paired and (split["c1"] == "").all():
@@ -100,61 +106,34 @@ def read_compounds(
                 "constituents in two columns headed 'c1' and 'c2'"
             )
     at = min(table.columns.get_loc(name) for name in split if name in table)
-    return pd.concat([others.iloc[:, :at], split, others.iloc[:, at:]], axis=1)
+    whole = pd.concat([others.iloc[:, :at], split, others.iloc[:, at:]], axis=1)
+    whole.attrs = table.attrs
+    return whole
 
 
-def complete(
-    table: pd.DataFrame, alphabet: str = "arpabet", language: str = "English"
+def describe(table: pd.DataFrame) -> str:
+    """How a table was read: the column for each role, the language, and the rows left out."""
+    return str(table.attrs.get("description", f"{len(table):,} rows, not read from a file."))
+
+
+def _read(
+    path: PathLike, kind: Kind, language: str | None, columns: Columns, encoding: str | None
 ) -> pd.DataFrame:
-    """A copy of a table with its gaps filled from the bundled lexicons, where they have the word.
-
-    Parameters
-    ----------
-    table
-        Has ``word``. The result also has ``pronunciation`` and ``frequency`` (per million).
-    alphabet
-        "arpabet" (with stress digits; English only) or "ipa". Spaces separate the phones.
-    language
-        Stands for any row with no ``language`` of its own. Only English and Dutch are filled.
-    """
-    if alphabet.lower() not in ("arpabet", "ipa"):
-        raise InputError(f"alphabet must be 'arpabet' or 'ipa', not {alphabet!r}")
-    ipa = alphabet.lower() == "ipa"
-    given = table.reindex(columns=["pronunciation", "frequency", "language"]).astype(object)
-    sounds = given["pronunciation"].to_numpy(copy=True)
-    frequencies = np.array(given["frequency"].astype(float))
-    languages = np.array(
-        [values.language(x if isinstance(x, str) and x else language) for x in given["language"]]
-    )
-    for name, lexicon, sound in (
-        ("English", bundled.english, "ipa" if ipa else "pronunciation"),
-        ("Dutch", bundled.dutch, "pronunciation" if ipa else None),
-    ):
-        silent = (languages == name) & pd.isna(sounds)
-        uncounted = (languages == name) & np.isnan(frequencies)
-        if silent.any() or uncounted.any():
-            known = lexicon().drop_duplicates("word").set_index("word").reindex(table["word"])
-            frequencies[uncounted] = known["per_million"].to_numpy()[uncounted]
-            if sound:
-                sounds[silent] = known[sound].to_numpy()[silent]
-    return table.assign(pronunciation=sounds, frequency=frequencies)
-
-
-def _read(path: PathLike, kind: Kind, language: str | None) -> pd.DataFrame:
-    table = tables.read(path, kind)
-    table.attrs = {"language": words.language(language), "notation": None, "unit": None}
-    if "pronunciation" in kind.optional and "pronunciation" in table:
-        from_r = (table["pronunciation"] == "NA") & (table["word"] != "na")
-        table["pronunciation"] = table["pronunciation"].mask(from_r)
+    """Read a table and log how. A notebook with nothing to take the log shows it."""
+    table = tables.read(path, kind, language, columns, encoding)
+    if "ipykernel" in sys.modules and not _LOG.hasHandlers():
+        if getattr(sys.modules["IPython"].get_ipython(), "kernel", None):
+            print(describe(table))
+    _LOG.info("%s", describe(table))
     return table
 
 
 def _parts(word: str) -> list[str]:
-    mark = next((mark for mark in _BOUNDARIES if re.search(mark, word)), None)
+    mark = next((mark for mark in kinds.BOUNDARIES if re.search(mark, word)), None)
     return re.split(mark, word) if mark else [word]
 
 
-def _constituents(word: str, c1: str, c2: str, boundary: str) -> tuple[str, str, str]:
+def _constituents(word: str, c1: str, c2: str, boundary: str, code: str) -> tuple[str, str, str]:
     parts = _parts(word)
     whole = "".join(parts)
     if c1 or c2:
@@ -164,6 +143,8 @@ def _constituents(word: str, c1: str, c2: str, boundary: str) -> tuple[str, str,
     elif len(_parts(boundary)) > 1:
         parts = _parts(boundary)
     joined = "".join(parts)
-    if len(parts) == 2 and all(parts) and (not word or joined in (word, whole)):
-        return joined, parts[0], parts[1]
+    if len(parts) == 2 and all(parts):
+        for spelled in (word or joined, whole):  # Haus and Tür spell Haustür
+            if words.lower(spelled, code) == words.lower(joined, code):
+                return spelled, spelled[: len(parts[0])], spelled[len(parts[0]) :]
     return word or joined, "", ""

@@ -1,10 +1,12 @@
 """A user's file as a grid of text cells, whether it is delimited text or a workbook."""
 
 import csv
+import gzip
 import io
 import re
 import warnings
 import zipfile
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -15,6 +17,7 @@ from typing import Any
 import pandas as pd
 
 from lexlib.cache import inputs, locations
+from lexlib.data import codepages, logs
 from lexlib.errors import InputError
 
 MAX_BYTES = 200_000_000
@@ -35,6 +38,7 @@ class Sheet:
     top: Rows  # the first rows, stripped
     content: str | Rows
     separator: str = ""  # empty for a worksheet
+    encoding: str = ""
 
     def grid(self) -> pd.DataFrame:
         """Every cell, with rows numbered from 0 and short rows filled with empty text."""
@@ -62,7 +66,7 @@ class Sheet:
 
     def _width(self, text: str) -> int:
         widths = list(map(len, _rows(text, self.separator, strict=True)))
-        _check_shape(self.name, len(widths), max(widths))
+        check_shape(self.name, len(widths), max(widths))
         return max(widths)
 
 
@@ -71,7 +75,7 @@ def open_own(path: locations.PathLike, limit: int) -> Path:
     file = locations.locate(path)
     if not file.is_file():
         raise InputError(f"{file.name}: this is not a file; give the path of one")
-    _check_size(file.name, file.stat().st_size, limit)
+    check_size(file.name, file.stat().st_size, limit)
     try:
         inputs.record(f"own/{file.name}", inputs.checksum(file))
     except OSError as error:
@@ -79,13 +83,22 @@ def open_own(path: locations.PathLike, limit: int) -> Path:
     return file
 
 
-def sheets(file: Path) -> Iterator[Sheet]:
+def sheets(file: Path, language: str | None, encoding: str | None) -> Iterator[Sheet]:
     """A workbook's visible sheets, or a text file cut at each separator that it might use."""
-    raw = file.read_bytes()
+    raw = _bytes(file)
     if raw.startswith(b"PK\x03\x04"):
         yield from _worksheets(file.name, raw)
         return
-    text = _text(file.name, raw)
+    if raw.startswith((b"\xd0\xcf\x11\xe0", b"RDX", b"BZh9", b"\xfd7zXZ", b"$FL2")):
+        raise InputError(f"{file.name}: this is not text. Save it as xlsx or as CSV UTF-8")
+    text, encoding = codepages.decode(file.name, raw or b"\n", language, encoding)
+    text = _lines(file.name, text)
+    if (records := logs.records(file.name, text)) is not None:
+        header = list(dict.fromkeys(key for record in records for key in record))
+        check_shape(file.name, len(records), len(header))
+        rows = [header, *([record.get(key, "") for key in header] for record in records)]
+        yield Sheet(file.name, _stripped(rows), rows, "", encoding)
+        return
     lines = text[:1_000_000].split("\n")[:TOP_ROWS]
     start = "\n".join(lines)
     # The separator that most lines hold comes first, and spaces are the last resort.
@@ -94,17 +107,31 @@ def sheets(file: Path) -> Iterator[Sheet]:
             top = list(_rows(_mend_quotes(start, separator), separator))
         except csv.Error as error:
             raise InputError(f"{file.name}: this is not a table ({error})") from error
-        yield Sheet(file.name, _stripped(top), text, separator)
+        yield Sheet(file.name, _stripped(top), text, separator, encoding)
 
 
-def _check_size(name: str, size: int, limit: int, state: str = "") -> None:
+def _bytes(file: Path) -> bytes:
+    try:
+        raw = file.read_bytes()
+        if raw.startswith(b"\x1f\x8b"):
+            raw = gzip.GzipFile(fileobj=io.BytesIO(raw)).read(MAX_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        fault = getattr(error, "strerror", None) or error
+        raise InputError(f"{file.name}: cannot be opened ({fault})") from error
+    check_size(file.name, len(raw), MAX_BYTES, " or more, unpacked,")
+    return raw
+
+
+def check_size(name: str, size: int, limit: int, state: str = "") -> None:
+    """Refuse a file of over `limit` bytes."""
     if size > limit:
         raise InputError(
             f"{name}: {size / 1e6:,.0f} MB{state} is over the limit of {limit / 1e6:,.0f} MB"
         )
 
 
-def _check_shape(name: str, rows: int, columns: int) -> None:
+def check_shape(name: str, rows: int, columns: int) -> None:
+    """Refuse a table that has too many rows, columns or cells."""
     counts = {"rows": rows - TOP_ROWS, "columns": columns, "cells": rows * columns}
     for (what, count), limit in zip(
         counts.items(), (MAX_ROWS, MAX_COLUMNS, MAX_CELLS), strict=True
@@ -117,16 +144,12 @@ def _stripped(rows: Rows) -> Rows:
     return [[cell.strip() for cell in row] for row in rows[:TOP_ROWS]]
 
 
-def _text(name: str, raw: bytes) -> str:
-    from bs4 import UnicodeDammit
-
-    decoded = UnicodeDammit(raw or b"\n", user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup or ""
+def _lines(name: str, text: str) -> str:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
         row = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(f"{name}, row {row}: this is not text. Save it as xlsx or as CSV UTF-8")
-    _check_shape(name, text.count("\n"), 1)
+    check_shape(name, text.count("\n"), 1)
     return re.sub(r"(?m)^```\w*$", "", text) if "```" in text else text
 
 
@@ -152,15 +175,15 @@ def _worksheets(name: str, raw: bytes) -> Iterator[Sheet]:
             rows.append(row[:used])
             if used > width or len(rows) % 10_000 == 0:
                 width = max(width, used)
-                _check_shape(name, len(rows), width)
-        _check_shape(name, len(rows), width)
+                check_shape(name, len(rows), width)
+        check_shape(name, len(rows), width)
         return rows
 
     found = []
     try:
         with zipfile.ZipFile(io.BytesIO(raw)) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
-        _check_size(name, unpacked, MAX_BYTES, " unpacked (a CSV file is smaller)")
+        check_size(name, unpacked, MAX_BYTES, " unpacked (a CSV file is smaller)")
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions that we skip
             book = load_workbook(io.BytesIO(raw), read_only=True)
             for title in (s.title for s in book.worksheets if s.sheet_state == "visible"):

@@ -1,70 +1,148 @@
 """The one reader of users' tables."""
 
-import unicodedata
+import dataclasses
+import re
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from lexlib import phones, words
 from lexlib.cache import locations
-from lexlib.data import headers, sheets, values
+from lexlib.data import cells as text_cells
+from lexlib.data import codepages, exports, names, roles, units, values
+from lexlib.data.cells import Cells
+from lexlib.data.roles import Choice
 from lexlib.errors import InputError
 
 _SPELLED = ("word", "c1", "c2", "prime", "target")
+_ADDED = ("correct", "condition", "is_word")  # beside the user's column, not in its place
+_STATED = {"seconds": "s", "ms": "ms", "log_ms": "ms"}
 
 
-def read(path: locations.PathLike, kind: headers.Kind) -> pd.DataFrame:
+def read(
+    path: locations.PathLike,
+    kind: names.Kind,
+    language: str | None,
+    columns: names.Columns,
+    encoding: str | None,
+) -> pd.DataFrame:
     """A user's table, with the columns that `kind` knows renamed, cleaned and checked."""
-    file = sheets.open_own(path, sheets.MAX_BYTES)
-    layout = headers.find(sheets.sheets(file), kind)
-    text = _text(layout)
-    if text.empty:
-        raise InputError(f"{file.name}: there are no items under the header")
-    columns: dict[str, pd.Series] = {}
-    for at in text:
-        role = layout.roles.get(at)
-        header = layout.names[at] if at < len(layout.names) else ""
-        if not header and (text[at] == "").all():
-            continue
-        if at >= len(layout.names) and layout.sheet.separator:
-            raise InputError(
-                f"{file.name}, row {(text[at] != '').idxmax()}: more cells than the table has "
-                f"columns. Put quotes round a value that holds {layout.sheet.separator!r}"
-            )
-        name = role or unicodedata.normalize("NFC", header) or f"column {at + 1}"
-        while not role and (name in columns or name in layout.roles.values()):
-            name += "_"
-        columns[name] = _column(text[at], role, layout, header)
-    table = pd.DataFrame(columns)
-    _check(table, kind, layout)
+    code = words.language(language) if language else None
+    named = names.parse(columns, kind, encoding)
+    if kind.name == "lexicon" and named.shared:  # they choose among the trials
+        named = dataclasses.replace(named, rows=[])
+    cells = text_cells.read(path, kind, named, code)
+    exports.trials(cells, named)
+    chosen = roles.items(cells, kind, named)
+    _drop_blanks(cells, chosen)
+    chosen = roles.others(cells, kind, named, chosen)
+    if _is_lexique(cells, chosen):
+        code = code or "fr"
+        chosen["pronunciation"] = Choice(chosen["pronunciation"].header, "lexique")
+    _check_letters(cells, chosen, code, named.encoding)
+    table = _converted(cells, kind, chosen)
+    _check(table, cells, chosen)
+    table.attrs = {
+        "language": words.language(code),
+        "language_set": bool(code),
+        "notation": chosen.get("pronunciation", Choice("")).form or None,
+        "unit": None,
+        "kind": kind.name,
+    }
+    if "frequency" in chosen:
+        table.attrs["unit"] = units.frequency(table, chosen["frequency"], cells.name)
+    if "rt" in chosen:
+        header, form = chosen["rt"]
+        table.attrs["rt_unit"] = _STATED.get(form) or units.time(table["rt"], header, cells.name)
+    table.attrs["description"] = _description(table, cells, chosen)
     return table.reset_index(drop=True)
 
 
-def _text(layout: headers.Layout) -> pd.DataFrame:
-    """The rows of items as stripped text, each distinct text held once, indexed by row number."""
-    grid = layout.sheet.grid().iloc[layout.start :]
-    columns, filled = {}, np.zeros(len(grid), dtype=bool)
-    for at in grid:
-        codes, texts = pd.factorize(grid[at].to_numpy())
-        tidy = np.array([unicodedata.normalize("NFC", t.strip()) for t in texts], dtype=object)
-        columns[at] = tidy[codes]
-        filled |= (tidy != "")[codes]
-    return pd.DataFrame(columns, index=grid.index + 1, dtype=object)[filled]
+def _is_lexique(cells: Cells, chosen: dict[str, Choice]) -> bool:
+    headers = [re.sub(r"^\d+", "", names.key(header)) for header in cells.text]
+    unstated = "pronunciation" in chosen and not chosen["pronunciation"].form
+    return (
+        unstated
+        and {"ortho", "phon"} <= set(headers)
+        and bool({"cgram", "lemme", "freqfilms2", "freqlivres"} & set(headers))
+    )
 
 
-def _column(text: pd.Series, role: str | None, layout: headers.Layout, header: str) -> pd.Series:
+def _drop_blanks(cells: Cells, chosen: dict[str, Choice]) -> None:
+    """Leave out an export's rows for instructions and breaks. In a list, a gap is a fault."""
+    items = cells.text[[choice.header for choice in chosen.values()]]
+    times = cells.text[[h for h in cells.text if names.rank(h, "rt") is not None]]
+    untimed = times.isin(["", "NA", "NULL", "null"]).all(axis=1) & (times.shape[1] > 0)
+    blank = (items == "").all(axis=1) & (untimed | bool(cells.program))
+    if cells.program == "E-Prime":
+        blank |= items.isin(["NULL", "?", ""]).all(axis=1) & untimed
+    if cells.program:  # what OpenSesame, jsPsych and R write for a variable with no value
+        blank |= items.isin(["NA", "undefined"]).all(axis=1) & untimed
+    if not blank.all():
+        cells.leave_out(blank, "with no item")
+
+
+def _check_letters(
+    cells: Cells, chosen: dict[str, Choice], language: str | None, encoding: str | None
+) -> None:
+    pages = set() if encoding else cells.encodings - {"", "utf-8", "utf-16"}
+    for header in (choice.header for role, choice in chosen.items() if role in _SPELLED):
+        column = cells.text[header]
+        given = column.unique().tolist()
+        for page in pages:
+            if odd := codepages.foreign(map(words.typed, given), page, language):
+                fault = f"the encoding is not UTF-8, and {page} gives {odd!r}. {codepages.ADVICE}"
+                raise cells.error(column.map(words.typed) == odd, header, fault)
+        # A large lexicon from a corpus has a few such strings of its own.
+        if (odd := codepages.garbled(given)) and len(given) < 20_000:
+            fault = f"{odd!r} was saved in the wrong encoding. Retype it, and save as CSV UTF-8"
+            raise cells.error(column == odd, header, fault)
+
+
+def _converted(cells: Cells, kind: names.Kind, chosen: dict[str, Choice]) -> pd.DataFrame:
+    """The user's columns in order. One that has a role's name but not the role gains ``_``."""
+    reserved = {*kind.roles, *chosen} - {"c1", "c2"} | chosen.keys()
+    columns: dict[str, pd.Series] = {}
+    for header in cells.text:
+        filled = {role: choice for role, choice in chosen.items() if choice.header == header}
+        recoded = [
+            r in _ADDED and r != header or c.form in ("zipf", "log_ms") for r, c in filled.items()
+        ]
+        if all(recoded):
+            name = header
+            while name in reserved or name in columns or name != header and name in cells.text:
+                name += "_"
+            columns[name] = _column(cells, Choice(header), None, chosen)
+        for role, choice in filled.items():
+            columns[role] = _column(cells, choice, role, chosen)
+    table = pd.DataFrame(columns)
+    if "pronunciation" in chosen and "word" in chosen:
+        gaps = table["pronunciation"].isin(["NA", "NULL"])
+        gaps[gaps] = table["word"][gaps].str.lower() != "na"
+        table["pronunciation"] = table["pronunciation"].mask(gaps)
+    return table
+
+
+def _column(cells: Cells, choice: Choice, role: str | None, chosen: dict[str, Choice]) -> pd.Series:
+    text = cells.text[choice.header]
+    if role == "rt" and "correct" in chosen:  # an error with no time is a time-out
+        timeless = text.isin(["0", "-1"])
+        if timeless.any():
+            right = _column(cells, chosen["correct"], "correct", chosen)
+            text = text.mask(timeless & ~right.fillna(True).astype(bool), "")
     codes, distinct = pd.factorize(text.to_numpy())
     try:
-        converted = _convert(distinct.tolist(), role, layout.sheet.separator)
+        converted = _convert(distinct.tolist(), role, choice.form, cells.separator)
     except values.BadValue as bad:
         shown = bad.text if len(bad.text) <= 40 else bad.text[:40] + "..."
-        raise _error(layout, text == bad.text, header, f"{shown!r} {bad.fault}") from None
+        raise cells.error(text == bad.text, choice.header, f"{shown!r} {bad.fault}") from None
     return pd.Series(converted).take(codes).set_axis(text.index)
 
 
-def _convert(texts: list[str], role: str | None, separator: str) -> Any:
+def _convert(texts: list[str], role: str | None, form: str, separator: str) -> Any:
     if role in _SPELLED or role == "boundary":
-        return [values.word(text) for text in texts]
+        return values.spellings(texts)
     if role == "code":
         return [values.code(text) for text in texts]
     if role == "pronunciation":
@@ -73,32 +151,80 @@ def _convert(texts: list[str], role: str | None, separator: str) -> Any:
         return [values.language(text) if text not in ("", "NA") else np.nan for text in texts]
     if role == "subject":
         return [text or np.nan for text in texts]
+    if role in ("correct", "is_word"):
+        return values.flags(texts, role, form)
     if role in ("rt", "frequency"):
-        return values.numbers(texts, separator, zero=role == "frequency")
+        found = values.numbers(texts, separator, zero=role == "frequency")
+        if form in ("zipf", "log_ms"):
+            for at in np.flatnonzero(found > 12)[:1]:
+                raise values.BadValue(texts[at], f"is too large for {form}")
+            return words.per_million(found, "zipf") if form == "zipf" else np.exp(found)
+        return found
     return values.own(texts, separator)
 
 
-def _error(layout: headers.Layout, rows: pd.Series, header: str, fault: str) -> InputError:
-    return InputError(f"{layout.sheet.name}, row {rows.idxmax()}, column {header!r}: {fault}")
-
-
-def _check(table: pd.DataFrame, kind: headers.Kind, layout: headers.Layout) -> None:
+def _check(table: pd.DataFrame, cells: Cells, chosen: dict[str, Choice]) -> None:
     """Refuse rows that are not items, and what no single column shows to be wrong."""
-    header = {role: layout.names[at] for at, role in layout.roles.items()}
-    items = [role for need in kind.needs for role in need if role in header]
+    header = {role: choice.header for role, choice in chosen.items()}
+    items = [role for role in chosen if role in (*_SPELLED, "code")]
     empty = table[items] == ""
     for role in items:
         lacking = empty.all(axis=1) if "c1" in header else empty[role]
         if lacking.any():
-            raise _error(layout, lacking, header[role], "the cell is empty")
-        if all(item.isdigit() for item in table[role]):
-            raise _error(layout, ~empty[role], header[role], "this column holds numbers, not words")
+            raise cells.error(lacking, header[role], "the cell is empty")
     if "subject" in header and "rt" in header:
         nameless = table["subject"].isna() & table["rt"].notna()
         if nameless.any():
-            raise _error(layout, nameless, header["subject"], "the cell is empty")
-    if len(table) > 2 and table[items[0]].iloc[-1] in ("total", "sum", "mean", "average"):
+            raise cells.error(nameless, header["subject"], "the cell is empty")
+    if len(table) > 2 and table[items[0]].iloc[-1].lower() in ("total", "sum", "mean", "average"):
         for role in (role for role in ("rt", "frequency") if role in header):
             above, last = table[role].iloc[:-1], table[role].iloc[-1]
             if above.nunique() > 1 and np.isclose(last, [above.sum(), above.mean()]).any():
-                raise _error(layout, table[role].tail(1), header[role], "delete this summary row")
+                raise cells.error(table[role].tail(1), header[role], "delete this summary row")
+    if "rt" in header and table.index.nlevels > 1:
+        middle = table["rt"].groupby(level=0).median()
+        if middle.max() > 100 * middle.min():
+            raise InputError(
+                f"{cells.name}: the times of {middle.idxmin()} and {middle.idxmax()} are in "
+                "different units. Give them all in seconds, or all in ms"
+            )
+
+
+def _description(table: pd.DataFrame, cells: Cells, chosen: dict[str, Choice]) -> str:
+    attrs, items = table.attrs, table[[role for role in chosen if role in (*_SPELLED, "code")]]
+    first, last = (" ".join(filter(None, items.iloc[at, :2])) for at in (0, -1))
+    source = [f"{table.index.get_level_values(0).nunique():,} files"] * (table.index.nlevels > 1)
+    source += [
+        cells.program,
+        *sorted(cells.encodings - {"utf-8"}),
+        "no header" * (not cells.headed),
+    ]
+    about = f" ({', '.join(filter(None, source))})" * any(source)
+    details = {
+        "pronunciation": phones.NOTATIONS.get(attrs["notation"]),
+        "frequency": attrs["unit"] or "taken as per million",
+        "rt": attrs.get("rt_unit"),
+    }
+    if "subject" in chosen:
+        details["subject"] = f"{table['subject'].nunique():,} in all"
+    if "correct" in chosen:
+        details["correct"] = f"errors: {(~table['correct']).sum():,}"
+    if "is_word" in chosen:
+        details["is_word"] = f"nonwords: {(~table['is_word']).sum():,}"
+    used = [
+        f"{role} = {choice.header!r}" + f" ({details.get(role)})" * bool(details.get(role))
+        for role, choice in chosen.items()
+    ]
+    language = words.name(attrs["language"]) + ", as none was set" * (not attrs["language_set"])
+    if "language" in chosen:
+        given = sorted(table["language"].dropna().unique())
+        language = ", ".join(given + [f"otherwise {language}"] * int(table["language"].hasnans))
+    left = "; ".join(f"{count:,} {why}" for why, count in cells.left_out.items())
+    lines = [
+        f"{len(table):,} row{'s' * (len(table) != 1)}, from {first!r} to {last!r}.",
+        f"Columns: {', '.join(used)}.",
+        f"Language: {language}.",
+        f"Rows left out: {left or 'none'}.",
+        *cells.notes,
+    ]
+    return f"Read {cells.name}{about}: " + "\n".join(lines)

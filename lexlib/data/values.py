@@ -8,25 +8,26 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lexlib import words
 from lexlib.data.sheets import SPREADSHEET_ERROR
+from lexlib.errors import InputError
 
 MAX_LENGTH = 200
 
-_MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", ".", "-"}
-_INVISIBLE = "\u200b\ufeff\u00ad"
-_TYPED = str.maketrans("\u2019", "'", _INVISIBLE)
+MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "undefined", ".", "-", "#"}
+YES = {"1", "1.0", "1,0", "true", "t", "yes", "y", "waar", "wahr", "vrai"}
+NO = {"0", "0.0", "0,0", "false", "f", "no", "n", "onwaar", "falsch", "faux"}
+_FLAGS = dict.fromkeys(YES, True) | dict.fromkeys(NO, False)
+CORRECT = _FLAGS | {"correct": True, "hit": True}
+CORRECT |= dict.fromkeys(["incorrect", "error", "wrong", "miss", "timeout", "too slow"], False)
+WORDS = _FLAGS | dict.fromkeys(["word", "words", "w", "real", "real word", "realword"], True)
+WORDS |= dict.fromkeys(["nonword", "nonwords", "non-word", "non_word", "nw", "pw", "pseudo"], False)
+WORDS |= dict.fromkeys(["pseudoword", "pseudowords", "pseudo-word", "pseudo_word"], False)
+
 _CONTROL = re.compile(r"[\x00-\x1f\x7f\ufffd]")
 _GROUPED = r"[+-]?(?:(?:[1-9]\d{{0,2}}(?:[{1} ']\d{{3}})+|\d+)(?:[{0}]\d*)?|[{0}]\d+)(?:e[+-]?\d+)?"
 _NUMBER = {mark: re.compile(_GROUPED.format(mark, other)) for mark, other in (".,", ",.")}
 _PLAIN = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:[.,]\d+)?(?:[eE][+-]\d\d?)?", re.ASCII)
-_LANGUAGES = {
-    name: language
-    for language, names in {
-        "English": "english en eng engels",
-        "Dutch": "dutch nl nld dut nederlands",
-    }.items()
-    for name in names.split()
-}
 
 
 class BadValue(Exception):
@@ -46,9 +47,13 @@ def _checked(text: str) -> str:
     return " ".join(text.split())
 
 
-def word(text: str) -> str:
-    """A spelling: lower case, composed accents, plain spaces and apostrophes."""
-    return unicodedata.normalize("NFC", _checked(text).translate(_TYPED).lower().strip())
+def spellings(texts: list[str]) -> list[str]:
+    """Words as typed, but for a *true* or *false* that a spreadsheet has put in capitals."""
+    found = [words.typed(_checked(text)) for text in texts]
+    made = {"TRUE", "FALSE"}
+    if not made.isdisjoint(found) and not any(w.isupper() for w in found if w not in made):
+        return [word.lower() if word in made else word for word in found]
+    return found
 
 
 def code(text: str) -> str:
@@ -57,9 +62,34 @@ def code(text: str) -> str:
     return text[1:-1].strip() if len(text) > 2 and text[0] + text[-1] in ("//", "[]") else text
 
 
+def is_language(text: str) -> bool:
+    """Whether a text names a language. Most strings of three letters are the code of one."""
+    try:
+        return words.name(text) != words.language(text)
+    except InputError:
+        return False
+
+
 def language(text: str) -> str:
-    """ "English" or "Dutch" for their usual names and codes. Any other stays as it is."""
-    return _LANGUAGES.get(text.lower(), text)
+    """A language's English name, from any name or code of it."""
+    try:
+        return words.name(text)
+    except InputError:
+        raise BadValue(text, "is not a language. Give an ISO 639 code or an English name") from None
+
+
+def flags(texts: list[str], role: str, form: str) -> Any:
+    """``correct`` or ``is_word`` as booleans. With a `form`, the column says the opposite."""
+    known = CORRECT if role == "correct" else WORDS
+    found: list[bool | None] = []
+    for text in texts:
+        if text.lower() in MISSING:
+            found.append(None)
+        elif text.lower() in known:
+            found.append(known[text.lower()] != (bool(form) and text.lower() in _FLAGS))
+        else:
+            raise BadValue(text, "is not 1 or 0, true or false, or yes or no")
+    return pd.array(found, dtype="boolean") if None in found else np.array(found, bool)
 
 
 def numbers(texts: list[str], separator: str, zero: bool) -> np.ndarray:
@@ -68,7 +98,7 @@ def numbers(texts: list[str], separator: str, zero: bool) -> np.ndarray:
     given = {
         text: clean.strip()
         for text, clean in zip(texts, cleaned, strict=True)
-        if text.lower() not in _MISSING
+        if text.lower() not in MISSING
     }
     mark = _decimal_mark(given, separator)
     plain = str.maketrans(mark, ".", " '" + ".,".replace(mark, ""))

@@ -53,11 +53,14 @@ def untidy(table, rng):
     def typed(text):
         return rng.choice(["", " "]) + rng.choice([str.upper, str.title, str])(text) + " "
 
+    def padded(text):
+        return rng.choice(["", " "]) + text + " "
+
     spelled = table.columns.isin(["word", "prime", "target", "c1", "c2"])
     rows = rng.choice([[], [["Experiment 1"]], [["Words"], []], [[], ["My list, March"], []]])
-    rows.append([typed(name) if name not in ("id", "zipf") else name for name in table])
+    rows.append([typed(name) if name not in ("id", "valence") else name for name in table])
     for row in table.itertuples(index=False):
-        rows.append([typed(v) if word else v for v, word in zip(row, spelled, strict=True)])
+        rows.append([padded(v) if word else v for v, word in zip(row, spelled, strict=True)])
         rows += rng.choice([[], [], [[]], [[""] * len(row)]])
     return rows
 
@@ -67,7 +70,7 @@ def untidy(table, rng):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_every_form_gives_the_same_table(saved, read, separator, encoding):
     rng = random.Random(read.__name__ + separator + encoding)
-    others = {"rt": TIMES, "subject": list("abcdefg"), "zipf": [t / 2 - 300 for t in TIMES]}
+    others = {"rt": TIMES, "subject": list("abcdefg"), "valence": [t / 2 - 300 for t in TIMES]}
     clean = pd.DataFrame({"id": [f"00{n}" for n in range(7)], **COLUMNS[read], **others})
     rows = untidy(clean, rng)
     if separator == "xlsx":
@@ -95,12 +98,12 @@ def test_every_form_gives_the_same_table(saved, read, separator, encoding):
         ("Word\nword\nitem\n", ["word", "item"]),
         ("target\ncat\n", ["target", "cat"]),
         ("ice cream\nword\n", ["ice cream", "word"]),
-        ("Word list\n\nNA\nTRUE\n", ["na", "true"]),
+        ("Word list\n\nNA\nTRUE\n", ["NA", "TRUE"]),
         ("# Exported: today\nNon-words\nblick,\n", ["blick"]),
         ("sep=;\nSpelling;n\ncat;1\n", ["cat"]),
         ("item,stimulus\n1,word\n2,subject\n", ["word", "subject"]),
         ('"word" "rt"\n"cat" 512\n', ["cat"]),
-        ("Don\u2019t\u00a0\n\u200bcat\n", ["don't", "cat"]),
+        ("Don\u2019t\u00a0\n\u200bcat\n", ["Don't", "cat"]),
         ([[], ["", "cat"], ["", True]], ["cat", "true"]),
     ],
 )
@@ -217,7 +220,7 @@ def test_any_text_gives_a_table_or_a_message(saved):
 @pytest.mark.parametrize(
     "text",
     [
-        "com-pound\nCar | Pet\n",
+        "com-pound\ncar | pet\n",
         "com,pound\ncar,pet\n",
         "com pound\ncar\u2013pet\n",
         "Constituent 1;Constituent 2\ncom;pound\ncar;pet\n",
@@ -254,14 +257,12 @@ def test_half_a_header_is_not_a_pair(saved):
 
 
 def test_complete_fills_only_the_gaps_in_each_language(saved):
-    text = "word,ipa,freq,lang\nhand,,,EN\nhand,,,nl\nhand,x,0,\nhand,,,German\nzzqx,,,\n"
+    text = "word,ipa,freq,lang\nhand,,,EN\nhand,,,nl\nhand,x,0,\nhand,,,Basque\nzzqx,,,\n"
     given = data.read_lexicon(saved(text))
     table = data.complete(given, "ipa")
-    english, dutch = (t.set_index("word").loc["hand"] for t in (data.english(), data.dutch()))
-    sounds = [english["ipa"], dutch["pronunciation"], "x", "", ""]
-    assert table["pronunciation"].fillna("").tolist() == sounds
-    frequencies = [english["per_million"], dutch["per_million"], 0, np.nan, np.nan]
-    np.testing.assert_array_equal(table["frequency"], frequencies)
+    assert table["pronunciation"].fillna("").tolist() == ["h ˈæ n d", "h ɑ n t", "x", "", ""]
+    english, dutch = (10 ** (data.zipf("hand", code)[0] - 3) for code in ("en", "nl"))
+    np.testing.assert_allclose(table["frequency"], [english, dutch, 0, np.nan, np.nan])
     assert given["frequency"].isna().sum() == 4
     assert data.complete(pd.DataFrame({"word": ["hand"]}))["pronunciation"][0] == "HH AE1 N D"
 
@@ -273,6 +274,7 @@ def test_complete_fills_only_the_gaps_in_each_language(saved):
         (data.read_lexicon, "lexicon.csv"),
         (data.read_pairs, "pairs.csv"),
         (data.read_pairs, "trials.csv"),
+        (data.read_words, "decisions.csv"),
         (data.read_words, "probes.txt"),
         (data.read_words, "words.txt"),
         (data.read_words, "pseudowords.txt"),
