@@ -13,7 +13,7 @@ from lexlib.data import kinds, tables
 from lexlib.data.names import Columns, Kind
 from lexlib.errors import InputError
 
-_LOG = logging.getLogger("lexlib.read")
+_LOG = logging.getLogger("lexlib.data")
 _LOG.setLevel(logging.INFO)
 
 
@@ -45,7 +45,7 @@ def read_words(
     DataFrame
         The file's items, in order: ``word``, as typed; ``pronunciation``, ``language``, ``rt``,
         ``subject``, ``correct``, ``condition`` and ``is_word`` if the file has them; and its other
-        columns. Its ``attrs`` has ``language``, ``notation``, ``unit`` and, with times, ``rt_unit``.
+        columns. Its ``attrs`` has ``language``, ``notation``, ``unit`` and ``rt_unit``.
     """
     if not codes:
         return _read(path, kinds.WORDS, language, columns, encoding)
@@ -121,9 +121,9 @@ def _read(
 ) -> pd.DataFrame:
     """Read a table and log how. A notebook with nothing to take the log shows it."""
     table = tables.read(path, kind, language, columns, encoding)
-    if "ipykernel" in sys.modules and not _LOG.hasHandlers():
-        if getattr(sys.modules["IPython"].get_ipython(), "kernel", None):
-            print(describe(table))
+    shell = sys.modules["IPython"].get_ipython() if "ipykernel" in sys.modules else None
+    if hasattr(shell, "kernel") and not _LOG.hasHandlers():
+        print(describe(table))
     _LOG.info("%s", describe(table))
     return table
 
