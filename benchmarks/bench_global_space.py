@@ -116,11 +116,22 @@ def settling() -> Timing:
     return Timing(run.seconds, None, f"{np.concatenate(run.result).sum():,} steps")
 
 
-def large() -> Timing:
+def large_training() -> partial:
     english = data.english().assign(pronunciation=lambda table: table.ipa)
     pool = global_space.stimuli.pool({"English": english, "Dutch": data.dutch()})
     table = global_space.stimuli.draw(pool[pool.half == "check"], 2000)
-    train = partial(global_space.train, table.word, table.pronunciation, table.frequency)
+    return partial(global_space.train, table.word, table.pronunciation, table.frequency)
+
+
+def large_probe() -> Timing:
+    model = large_training()(**global_space.scaled(2000))
+    probes = list(dict.fromkeys(model.words))[::10]
+    run = timed(lambda: global_space.measures(model, probes))
+    return Timing(run.seconds / len(probes), None, f"the mean of {len(probes)} probes")
+
+
+def large() -> Timing:
+    train = large_training()
     run = timed(
         lambda: global_space.accuracy(train(**global_space.scaled(2000))),
         lambda: train(shape=(2, 2), epochs=1),
@@ -144,6 +155,7 @@ CASES = [
             *peers(words, EPOCHS),
             Peer("XPySom 1.0.7 (batch)", partial(xpysom, words, EPOCHS), both_learn),
         ],
+        headline="Train a self-organising map on a million words",
     ),
     Case(
         "som: dense random vectors, 625 units, 254 columns, 200,000 presentations",
@@ -151,5 +163,6 @@ CASES = [
         peers(dense, 20),
     ),
     Case("global_space: settling 188 probes", settling),
+    Case("global_space: settling one probe among 2,000 words", large_probe),
     Case("global_space: training and reading 2,000 words on 72 x 72 units", large),
 ]

@@ -62,12 +62,16 @@ class Peer:
 
 @dataclasses.dataclass(frozen=True)
 class Case:
-    """One job. It gives a row for each peer, or one row if it has none."""
+    """One job. It gives a row for each peer, or one row if it has none.
+
+    With a `headline`, which says it in plain words, it goes into the README.
+    """
 
     name: str
     ours: Callable[[], Timing]
     peers: Sequence[Peer] = ()
     note: str = ""
+    headline: str = ""
 
 
 def timed(

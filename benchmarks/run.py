@@ -21,7 +21,7 @@ from harness import Case, Missing, Timing
 
 HERE = Path(__file__).resolve().parent
 TABLE = HERE.parent / "results" / "benchmarks.csv"
-COLUMNS = ["case", "peer", "ours_s", "peer_s", "ratio", "ours_peak_mb", "note"]
+COLUMNS = ["case", "peer", "ours_s", "peer_s", "ratio", "ours_peak_mb", "note", "headline"]
 THREADS = ["OMP", "OPENBLAS", "MKL", "NUMBA", "RAYON", "JULIA"]
 
 Row = dict[str, str]
@@ -53,6 +53,7 @@ def measure(name: str, index: int) -> list[Row]:
     case = cases(name)[index]
     ours, peak = afresh(name, index)
     common = {"case": case.name, "ours_s": figure(ours.seconds), "ours_peak_mb": f"{peak:.0f}"}
+    common["headline"] = case.headline
 
     def row(*notes: str | None, **columns: str) -> Row:
         note = "; ".join(filter(None, [case.note, ours.note, *notes, "CPU time, one thread"]))

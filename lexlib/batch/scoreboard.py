@@ -12,23 +12,16 @@ from lexlib.errors import InputError
 from lexlib.results import claims
 
 _MARK = "<!-- Written by `lexlib scoreboard`. Edits here will be lost. -->"
-_MODELS = {
-    "compounds": "Temporal self-organising map",
-    "global_space": "Bilingual self-organising map",
-    "reading": "SM89 and attractor networks",
-    "priming": "Distributional models",
-    "pseudowords": "Linear discriminative learning",
-}
 _INTRODUCTION = f"""{_MARK}
 # Scoreboard
 
-Every claim that the five notebooks test, from the runs in [`paper/`](paper). `make paper` makes
-them again, and `lexlib verify` checks them.
+**These are reconstructions.** Each source leaves out stimuli, settings or code, and we filled the
+gaps. A verdict is about our version of a model, and a failure may be ours.
 
-Each verdict is computed by the rule in its row. A claim is *reproduced* if its whole 95% interval
-obeys the rule, *not reproduced* if none of it does, and *inconclusive* otherwise. Where a rule has
-several parts, the estimate is that of the first, which is the weakest. The totals count the
-sources' claims, not our own questions."""
+The totals count the sources' predictions. One is *reproduced* or *not reproduced* when its 95%
+interval settles it, and *inconclusive* otherwise; [one policy](../docs/verdicts.md) covers them
+all. Checks of our code, our own questions and the notes on each claim are in the notebooks.
+"Model-labelled" there means labelled by a language model. `make paper` makes these runs again."""
 
 
 def write() -> list[Path]:
@@ -72,55 +65,43 @@ def _between(page: str, name: str, content: str) -> str:
 
 
 def _totals(runs: Sequence[saved.Saved], link: str) -> str:
-    counts = {one.study: one.totals().values() for one in runs}
-    lines = [
-        [f"[{text(saved.title(study))}]({link.format(study)})", _MODELS[study], *counts[study]]
-        for study in counts
-    ]
-    total = ["**All**", "", *(f"**{sum(n)}**" for n in zip(*counts.values(), strict=True))]
-    header = ["Study", "Model", *map(str.capitalize, claims.VERDICTS)]
-    return _table(header, "llrrrr", [*lines, total])
+    counts = {one.study: [*one.totals().values()] for one in runs if any(one.totals().values())}
+    lines = [[f"[{text(saved.title(s))}]({link.format(s)})", *counts[s]] for s in counts]
+    total = ["**All**", *(f"**{sum(n)}**" for n in zip(*counts.values(), strict=True))]
+    return _table(["Study", *map(str.capitalize, claims.VERDICTS)], "lrrrr", [*lines, total])
 
 
 def _section(one: saved.Saved) -> str:
+    """A run's finding and figure, and its predictions; or its questions if it has no source."""
     home = f"paper/{one.path.name}"
-    links = {
-        "Executed notebook": f"{one.study}.ipynb",
-        "claims": "claims.csv",
-        "provenance": "provenance.json",
-    }
+    parts = [f"## {text(saved.title(one.study))}"]
+    if finding := one.finding:
+        caption = text(finding.caption)
+        parts += [finding.text, f"![{caption}]({home}/figures/{finding.figure}.png)", caption]
+    kind = "prediction" if any(one.totals().values()) else "question"
+    rows = claims.table(one.claims[one.claims.kind == kind])
+    rows["Ours"] = [
+        ": ".join(filter(None, (r.Ours and r.Quantity, r.Ours))) for r in rows.itertuples()
+    ]
+    shown = rows[["No.", "Claim", *["Published"] * (kind == "prediction"), "Ours", "Verdict"]].map(
+        text
+    )
+    shown = shown.replace({"Verdict": {claims.NOT_REPRODUCED: f"**{claims.NOT_REPRODUCED}**"}})
+    header = [{"Ours": "Ours [95% interval]"}.get(name, name) for name in shown]
+    parts.append(_table(header, "l" * len(header), shown.to_numpy()))
+    links = {"Notebook": f"{one.study}.ipynb", "every claim": "claims.csv"}
+    links |= {"leaderboard": "tables/leaderboard.csv", "provenance": "provenance.json"}
     found = [f"[{name}]({home}/{to})" for name, to in links.items() if (one.path / to).exists()]
-    parts = [f"## {text(saved.title(one.study))}", " · ".join(found)]
-    for figure in (output for output in one.record["outputs"] if output.get("key")):
-        caption = text(figure["caption"])
-        parts += [f"![{caption}]({home}/figures/{figure['name']}.png)", caption]
-    for ours, rows in one.claims.groupby(one.claims.id.str.contains(".x", regex=False)):
-        header = ["", "Claim", "Published", "Ours", "95% interval", "Rule", "Verdict"]
-        lines = [_claim(row) for _, row in rows.iterrows()]
-        if ours:
-            header[1] = "Our own question"
-            header, *lines = [[*line[:2], *line[3:]] for line in (header, *lines)]
-        parts.append(_table(header, "l" * len(header), lines))
-    if notes := [f"- **{numbers}.** {text(note)}" for numbers, note in one.notes().items()]:
-        parts += ["<details><summary>Notes on the claims</summary>", "\n".join(notes), "</details>"]
-    return "\n\n".join(parts)
-
-
-def _claim(row: pd.Series) -> list[str]:
-    value, low, high = (claims.number(row[name]) for name in ("estimate", "low", "high"))
-    cells = [row.claim, row.published, value, f"{low} to {high}" * bool(low), row.rule]
-    verdict = f"**{row.verdict}**" if row.verdict == claims.NOT_REPRODUCED else row.verdict
-    return [row.id.partition(".")[2], *map(text, cells), verdict]
+    return "\n\n".join(filter(None, [*parts, " · ".join(found)]))
 
 
 def _speed(benchmarks: Path) -> str:
-    """Of each group of cases (``group: case``), the first and the one with the lowest ratio."""
+    """The cases that have a ``headline``, each against its fastest peer."""
     rows = saved.read_text_table(benchmarks).query("ratio != ''").astype({"ratio": float})
-    hardest = rows.loc[rows.groupby("case", sort=False).ratio.idxmin()]
+    rows = rows[rows.get("headline", pd.Series("", rows.index)) != ""]
     lines = []
-    for _, group in hardest.groupby([case.partition(":")[0] for case in hardest.case], sort=False):
-        for row in group.loc[sorted({group.index[0], group.ratio.idxmin()})].itertuples():
-            rough = " (extrapolated)" * ("extrapolated" in row.note)
-            ratio = f"{row.ratio:,.0f}×" if row.ratio >= 10 else f"{row.ratio:#.2g}×"
-            lines.append([text(row.case), text(row.peer) + rough, f"{row.ours_s} s", ratio])
-    return _table(["Case", "Fastest peer", "Our time", "Speed against it"], "llrr", lines)
+    for row in rows.loc[rows.groupby("case", sort=False).ratio.idxmin()].itertuples():
+        rough = " (extrapolated)" * ("extrapolated" in row.note)
+        ratio = f"{row.ratio:,.0f}×" if row.ratio >= 10 else f"{row.ratio:#.2g}×"
+        lines.append([text(row.headline), f"{row.ours_s} s", text(row.peer) + rough, ratio])
+    return _table(["Work", "lexlib", "Fastest peer", "Times as fast"], "lrlr", lines)

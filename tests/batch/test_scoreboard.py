@@ -5,12 +5,12 @@ from lexlib.batch.cli import main
 from lexlib.results import folder
 
 README = "A\n<!-- verdicts -->old<!-- /verdicts -->\nB\n<!-- speed -->\n<!-- /speed -->\nC\n"
-BENCHMARKS = """case,peer,ours_s,peer_s,ratio,ours_peak_mb,note
-lmer: (1 | item),slow,1,50,50,9,
-lmer: (1 | item),quick,1,8,8,9,extrapolated from 2 epochs
-lmer: easy,slow,1,90,90,9,
-lmer: hard,slow,2,1,0.5,9,
-som: alone,absent,1,,,9,peer not run
+BENCHMARKS = """case,peer,ours_s,peer_s,ratio,ours_peak_mb,note,headline
+lmer: one,slow,1,50,50,9,,Fit (1 | item)
+lmer: one,quick,1,8,8,9,extrapolated from 2 epochs,Fit (1 | item)
+lmer: easy,slow,1,90,90,9,,
+lmer: hard,slow,2,1,0.5,9,,Fit a hard one
+som: alone,absent,1,,,9,peer not run,Train a map
 """
 
 
@@ -31,22 +31,22 @@ def test_the_scoreboard_shows_the_paper_runs(project, capsys):
 
     board = (project / "results" / "README.md").read_text()
     saved = folder.read_table(project / "results/paper/reading/claims.csv").iloc[0]
-    interval = f"{saved.low:.3g} to {saved.high:.3g}"
-    expected = ["1", claim, "a rise", f"{saved.estimate:.3g}", interval, "slope > 0", "reproduced"]
-    assert expected in rows(board)
+    ours = f"slope: {saved.estimate:.3g} [{saved.low:.3g}, {saved.high:.3g}]"
+    assert ["1", claim, "a rise", ours, "reproduced"] in rows(board)
+    assert board.index("These are reconstructions") < board.index("| Study")
     page = BeautifulSoup(mistune.html(board), "html.parser")
     links = {a["href"] for a in page("a")} | {image["src"] for image in page("img")}
     assert {"paper/reading/reading.ipynb", "paper/reading/figures/slope.png"} <= links
-    assert all((project / "results" / link).exists() for link in links)
+    assert all((project / "results" / link).exists() for link in links - {"../docs/verdicts.md"})
 
     readme = (project / "README.md").read_text()
     assert "[A toy reading study](notebooks/reading.ipynb)" in readme
     assert readme.startswith("A\n") and "\nB\n" in readme and readme.endswith("\nC\n")
     study, total, *speed = rows(readme)
-    assert study[2:] == total[2:] == ["1", "0", "0", "1"]
+    assert study[1:] == total[1:] == ["1", "0", "0", "1"]
     assert speed == [
-        ["lmer: (1 | item)", "quick (extrapolated)", "1 s", "8.0×"],
-        ["lmer: hard", "slow", "2 s", "0.50×"],
+        ["Fit (1 | item)", "1 s", "quick (extrapolated)", "8.0×"],
+        ["Fit a hard one", "2 s", "slow", "0.50×"],
     ]
     assert main(["scoreboard"]) == 0
     assert (project / "README.md").read_text() == readme
