@@ -6,13 +6,23 @@
 """
 
 from lexlib.dsm import pairs
-from lexlib.dsm.derived import blend, from_associations
+from lexlib.dsm.derived import blend, from_associations, main_axes
 from lexlib.dsm.regression import Gains, gains
-from lexlib.dsm.scores import coverage, density, load, measures, neighbours, rank, similarity
+from lexlib.dsm.scores import (
+    coverage,
+    density,
+    load,
+    look_up,
+    measures,
+    neighbours,
+    rank,
+    select,
+    similarity,
+)
 from lexlib.dsm.space import Space
 from lexlib.dsm.taxonomy import MEASURES, Taxonomy, from_wordnet
 from lexlib.dsm.training import train, train_variants
-from lexlib.dsm.tuning import tune
+from lexlib.dsm.tuning import priming_score, tune
 
 __all__ = [
     "MEASURES",
@@ -26,10 +36,14 @@ __all__ = [
     "from_wordnet",
     "gains",
     "load",
+    "look_up",
+    "main_axes",
     "measures",
     "neighbours",
     "pairs",
+    "priming_score",
     "rank",
+    "select",
     "similarity",
     "train",
     "train_variants",

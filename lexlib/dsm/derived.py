@@ -43,4 +43,18 @@ def blend(spaces: Sequence[Space]) -> Space:
         part /= np.linalg.norm(part, axis=1, keepdims=True).clip(1e-30)
         part -= part.mean(axis=0)
         part /= np.linalg.norm(part, axis=1, keepdims=True).clip(1e-30)
-    return Space(words, vectors)
+    return Space(words, vectors, spaces[0].language)
+
+
+@one_thread
+def main_axes(space: Space, dimensions: int, of: Space | None = None) -> Space:
+    """A space turned to its main axes, and cut to `dimensions`. A narrower one is unchanged.
+
+    The axes are those of the first 20,000 words, of this space or the one that it was taken `of`.
+    """
+    if space.vectors.shape[1] <= dimensions:
+        return space
+    common = (of or space).vectors[:20_000]
+    axes = np.linalg.eigh((common.T @ common).astype(float))[1][:, : -dimensions - 1 : -1]
+    axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(dimensions)])
+    return Space(space.words, space.vectors @ axes.astype(np.float32), space.language)

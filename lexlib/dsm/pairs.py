@@ -7,6 +7,7 @@ import pandas as pd
 
 from lexlib.data.texts import LONGEST_SENTENCE, Corpus
 from lexlib.dsm import counts
+from lexlib.dsm.scores import look_up
 from lexlib.errors import InputError
 
 
@@ -77,8 +78,7 @@ def cooccurrence(
         - ``pmi``: the same, less the log of the mean number of words in a window.
         - ``t``: the count less that expected by chance, over the square root of the count.
     """
-    index = pd.Index(corpus.words)
-    a, b = index.get_indexer(list(primes)), index.get_indexer(list(targets))
+    a, b = look_up(corpus, primes), look_up(corpus, targets)
     if len(a) != len(b):
         raise InputError(f"cannot pair {len(a)} primes with {len(b)} targets")
     known = np.flatnonzero((a >= 0) & (b >= 0))

@@ -1,17 +1,18 @@
 """Similarities, neighbours and density, from a `Space` or a `Taxonomy` alike.
 
-Words are matched as they are given, or else in lower case. An unknown word gives NaN.
+Words are matched by `lexlib.words.look_up`. An unknown word gives NaN.
 """
 
-import unicodedata
 from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
 
+from lexlib import words as spelt
 from lexlib.cache import archive
 from lexlib.cache.locations import PathLike
 from lexlib.compute import progress
+from lexlib.data.texts import Corpus
 from lexlib.dsm.space import Space
 from lexlib.dsm.taxonomy import Taxonomy, compare
 from lexlib.errors import InputError
@@ -29,23 +30,26 @@ def load(path: PathLike) -> Model:
     return model
 
 
-def _listed(words: Iterable[str]) -> list[str]:
-    return [words] if isinstance(words, str) else list(words)
+def look_up(model: Model | Corpus, words: Iterable[str]) -> np.ndarray:
+    """Where a model or a corpus keeps each word, or -1."""
+    typed = [spelt.typed(word) if isinstance(word, str) else "" for word in spelt.listed(words)]
+    return spelt.look_up(typed, model.words, getattr(model, "language", "en"))
+
+
+def select(space: Space, words: Iterable[str]) -> Space:
+    """The space of those `words` that have a vector, spelt and ordered as they are given."""
+    asked = list(dict.fromkeys(spelt.listed(words)))
+    rows = look_up(space, asked)
+    known = [word for word, row in zip(asked, rows, strict=True) if row >= 0]
+    return Space(known, space.vectors[rows[rows >= 0]], space.language)
 
 
 def _rows(model: Model, *lists: Iterable[str]) -> list[np.ndarray]:
-    """Where the model keeps each word of some lists of equal length, or -1."""
-    index = dict(zip(model.words, range(len(model.words)), strict=True))
-
-    def row(word: str) -> int:
-        if word in index or not isinstance(word, str):
-            return index.get(word, -1)
-        return index.get(unicodedata.normalize("NFC", word.strip().lower()).replace("’", "'"), -1)
-
-    found = [np.array([row(word) for word in _listed(words)], np.int64) for words in lists]
+    """`look_up` for some lists of equal length."""
+    found = [spelt.listed(words) for words in lists]
     if len(found[0]) != len(found[-1]):
         raise InputError(f"cannot pair {len(found[0])} primes with {len(found[-1])} targets")
-    return found
+    return np.split(look_up(model, [word for words in found for word in words]), len(found))
 
 
 def similarity(
@@ -71,7 +75,7 @@ def measures(
     models: Mapping[str, Model], primes: Iterable[str], targets: Iterable[str]
 ) -> pd.DataFrame:
     """A row a pair, in order: each named model's similarity, and a ``reason`` for any gaps."""
-    primes, targets = _listed(primes), _listed(targets)
+    primes, targets = spelt.listed(primes), spelt.listed(targets)
     table = pd.DataFrame({name: similarity(m, primes, targets) for name, m in models.items()})
     gaps: list[dict[str, list[str]]] = [{} for _ in primes]
     for name, model in models.items():
@@ -119,7 +123,7 @@ def neighbours(
 
     `among` searches only that many of the model's words: in a trained space, the most frequent.
     """
-    words = _listed(words)
+    words = spelt.listed(words)
     rows, values = _nearest(model, words, k, among)
     return pd.DataFrame(
         {
@@ -135,7 +139,7 @@ def density(
     model: Model, words: Iterable[str], k: int = 10, *, among: int | None = None
 ) -> np.ndarray:
     """Semantic neighbourhood density: each word's mean similarity to its `k` `neighbours`."""
-    return _nearest(model, _listed(words), k, among)[1].mean(axis=1)
+    return _nearest(model, spelt.listed(words), k, among)[1].mean(axis=1)
 
 
 def rank(

@@ -1,13 +1,15 @@
 """Bayesian optimisation of a model's settings, by Optuna's tree-structured Parzen estimator."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from lexlib.compute import progress
 from lexlib.data.texts import Corpus
+from lexlib.dsm.scores import similarity
 from lexlib.dsm.space import Space
 from lexlib.dsm.training import train_variants
 
@@ -66,3 +68,23 @@ def tune(
             chosen = settings | ({"vector": kind} if kind else {})
             rows.append((model, number, json.dumps(chosen), value))
     return pd.DataFrame(rows, columns=["model", "trial", "settings", "score"])
+
+
+def priming_score(
+    pairs: pd.DataFrame, response: str, baseline: Sequence[str]
+) -> Callable[[Space], float]:
+    """A `score`: how closely a space's cosines follow the speed of response, within each target.
+
+    It is their correlation, in a table of ``prime`` and ``target``, with what the `baseline`
+    columns and an intercept for each target leave of `response`, with its sign turned.
+    """
+
+    def score(space: Space) -> float:
+        cosines = similarity(space, pairs["prime"], pairs["target"])
+        rows = pairs[[*baseline, response]].assign(cosine=cosines).dropna()
+        within = (rows - rows.groupby(pairs["target"]).transform("mean")).to_numpy(float)
+        known, both = within[:, :-2], within[:, -2:]
+        left = both - known @ np.linalg.lstsq(known, both)[0]
+        return round(float(-np.corrcoef(left.T)[0, 1]), 5)
+
+    return score

@@ -1,11 +1,161 @@
 """A language's word meanings: from the user's vectors, encoder or corpus, or else from ours."""
 
+import functools
+import json
 from collections.abc import Iterable
+from typing import Any
 
-from lexlib import cache, data, dsm
-from lexlib.errors import Lacking
+import numpy as np
+import pandas as pd
+
+from lexlib import cache, compute, data, dsm
+from lexlib.cache import locations
+from lexlib.data import encoders
+from lexlib.data.texts import Corpus
+from lexlib.data.vectors import read
+from lexlib.errors import InputError, Lacking
 from lexlib.recipes.resources import Resources
-from lexlib.words import listed, look_up, name
+from lexlib.words import listed, name, typed
+
+NAMES = {"hal": "HAL", "lsa": "LSA", "ppmi": "PPMI-SVD", "beagle": "BEAGLE"}
+NAMES |= {"skipgram": "Skip-gram", "cbow": "CBOW"}
+"""The models that learn from a corpus."""
+BLENDED = ("skipgram", "lsa", "ppmi")
+"""The models whose blend gives a corpus's meanings."""
+COMMON = 20_000
+"""An encoder has no list of words, so it is given this many of the language's commonest."""
+_WIDE = ("hal", "beagle")
+
+
+def winners(trials: pd.DataFrame | None = None, task: str = "ldt200") -> dict[str, dict[str, Any]]:
+    """Each model's best settings in a table of trials: by default, the priming study's search."""
+    if trials is None:
+        trials = pd.read_csv(locations.BUNDLED / "stored/priming/search.csv")
+    ranked = trials[trials["task"] == task].sort_values("score", kind="stable")
+    best = ranked.groupby("model")["settings"].last()
+    return {model: json.loads(best[model]) for model in NAMES if model in best}
+
+
+def suited(
+    model: str, tuned: dict[str, Any], text: Corpus, largest: int = 300, min_count: int = 5
+) -> dict[str, Any]:
+    """Tuned settings with at most `largest` dimensions.
+
+    A corpus of under a million words gets fewer, with a lower ``min_count`` and more epochs.
+    """
+    chosen, size = tuned | {"min_count": min_count}, len(text.tokens)
+    if size < 1_000_000:
+        largest = largest if model in _WIDE else min(largest, len(text.words) // 10)
+        chosen["min_count"] = min(min_count, 1 + size // 100_000)
+        if "epochs" in chosen:
+            chosen["epochs"] = int(np.clip(2_000_000 // size, chosen["epochs"], 200))
+            chosen["sample"] = float(np.clip(100 / size, chosen["sample"], 0.01))
+        if "unit" in chosen and len(text.paragraphs) < 20:
+            chosen["unit"] = "sentences"
+    return chosen | {"dimensions": max(2, min(chosen["dimensions"], largest) // 2 * 2)}
+
+
+def train(
+    text: Corpus, model: str, settings: dict[str, Any], seed: int = 0, words: Iterable[str] = ()
+) -> dsm.Space:
+    """`dsm.train`, cached. HAL and BEAGLE are wide and quick, so they keep only `words`, if given."""
+    options = dict(sorted(settings.items())) | {"seed": 0 if model == "hal" else seed}
+    if model not in _WIDE or not (wanted := listed(words)):
+        return cache.cached(dsm.train)(text, model, **options)
+    rows = dsm.look_up(text, wanted)
+    kept = [text.words[row] for row in np.unique(rows[rows >= 0])]
+    is_slow = len(text.tokens) > 10_000_000
+    return (cache.cached(dsm.train) if is_slow else dsm.train)(text, model, words=kept, **options)
+
+
+def wordnet(words: Iterable[str]) -> dsm.Taxonomy:
+    """WordNet above some words, with information content from the Brown corpus."""
+    return cache.cached(dsm.from_wordnet)(data.wordnet.load("brown-add1"), sorted(set(words)))
+
+
+def corpus(resources: Resources) -> Corpus:
+    """The user's corpus, or else ours for English: Wikipedia in the paper profile."""
+    if resources.corpus:
+        if isinstance(resources.corpus, Corpus):
+            return resources.corpus
+        return data.corpus.read(resources.corpus, resources.language)
+    if resources.language != "en":
+        raise Lacking(
+            f"lexlib has no {name(resources.language)} meanings: give text as `corpus`, "
+            "a file of `vectors`, or a Hugging Face `encoder`"
+        )
+    return _english(resources.profile)
+
+
+@functools.lru_cache(1)
+def _english(profile: str) -> Corpus:
+    text = data.corpus.wikipedia() if profile == "paper" else data.corpus.bundled()
+    return text.sample(100_000) if profile == "smoke" else text
+
+
+def settings(resources: Resources, text: Corpus, model: str) -> dict[str, Any]:
+    """A model's settings in this profile, which are the priming notebook's."""
+    largest, min_count = resources.size(offline=(300, 5), paper=(2048, 10), smoke=(30, 5))
+    return suited(model, winners()[model], text, largest, 5 if resources.corpus else min_count)
+
+
+def blended(text: Corpus, chosen: dict[str, dict[str, Any]], seed: int, most: int) -> dsm.Space:
+    """The blend of some models of a corpus, on its `most` main axes."""
+    parts = compute.each(lambda model: train(text, model, chosen[model], seed), chosen)
+    return dsm.main_axes(dsm.blend(parts), most)
+
+
+def from_corpus(resources: Resources) -> dsm.Space:
+    """The meanings that `corpus` gives."""
+    text = corpus(resources)
+    chosen = {model: settings(resources, text, model) for model in BLENDED}
+    most = resources.size(offline=300, paper=300, smoke=30)
+    return cache.cached(blended)(text, chosen, resources.seed, most)
+
+
+def from_vectors(
+    resources: Resources, words: list[str] | None, common: int = 0
+) -> tuple[dsm.Space, set[str]]:
+    """The user's vectors for `words` and the first `common`; and which were built from subwords."""
+    if isinstance(resources.vectors, dsm.Space):
+        return resources.vectors, set()
+    found, rows, built = read(resources.vectors, words, resources.language, common)
+    return dsm.Space(found, rows, resources.language), set(found[len(found) - built :])
+
+
+def from_encoder(
+    resources: Resources, words: list[str], common: int = 0
+) -> tuple[dsm.Space, set[str]]:
+    """The encoder's vectors for the `common` words and then `words`; and which it built of parts."""
+    model = encoders.load(resources.encoder)
+    first = _commonest(resources, common) if common else []
+    rest = [*dict.fromkeys([*first, *words])][len(first) :]
+    parts = [cache.cached(encoders.encode)(model, first)] if first else []
+    rows = np.vstack([*parts, encoders.encode(model, rest)])
+    built = np.array(words, object)[~encoders.is_whole(model, words)] if words else []
+    return dsm.Space([*first, *rest], rows, resources.language), set(built)
+
+
+def _commonest(resources: Resources, most: int) -> list[str]:
+    own = resources.own_lexicon is not None or not data.wordlist(resources.language)
+    known = resources.lexicon["word"] if own else data.wordlist(resources.language)
+    size = min(most, resources.size(offline=most, paper=most, smoke=300))
+    return [*dict.fromkeys(word for word in known if word.isalpha())][:size]
+
+
+def around(
+    resources: Resources, words: Iterable[str] | None, common: int = 0
+) -> tuple[dsm.Space, set[str]]:
+    """A space with at least `words` and the `common` commonest; and those built from their parts.
+
+    Vectors come before an encoder, and an encoder before a corpus.
+    """
+    asked = None if words is None else list(dict.fromkeys(map(typed, listed(words))))
+    if resources.vectors:
+        return from_vectors(resources, asked, common)
+    if resources.encoder:
+        return from_encoder(resources, asked or [], COMMON if asked is None else common)
+    return from_corpus(resources), set()
 
 
 def for_language(
@@ -16,33 +166,15 @@ def for_language(
     Parameters
     ----------
     dimensions
-        The most that are wanted. A wider space is cut to its main axes.
+        The most that are wanted. A wider space is cut to the main axes of its commonest words.
     words
         Give only these, spelt as here and in this order. One that has no vector is left out.
     """
-    if resources.vectors:
-        space = dsm.Space(*data.read_vectors(resources.vectors))
-    elif resources.corpus or resources.language == "en":
-        if resources.corpus:
-            text = data.corpus.read(resources.corpus)
-        else:
-            text = (
-                data.corpus.wikipedia() if resources.profile == "paper" else data.corpus.bundled()
-            )
-            text = text.head(200_000) if resources.profile == "smoke" else text
-        most = min(resources.size(offline=300, paper=300, smoke=30), dimensions or 300)
-        few = min(5, 1 + len(text.tokens) // 100_000)
-        space = cache.cached(dsm.train)(
-            text, "ppmi", dimensions=most, min_count=few, seed=resources.seed
-        )
-    else:
-        raise Lacking(
-            f"lexlib has no {name(resources.language)} meanings: give text as `corpus`, "
-            "a file of `vectors`, or a Hugging Face `encoder`"
-        )
-    if words is None:
-        return space
-    asked = list(dict.fromkeys(listed(words)))
-    rows = look_up(asked, space.words, resources.language)
-    known = [word for word, row in zip(asked, rows, strict=True) if row >= 0]
-    return dsm.Space(known, space.vectors[rows[rows >= 0]])
+    if dimensions is not None and dimensions < 1:
+        raise InputError(f"dimensions must be at least 1, not {dimensions}")
+    asked = None if words is None else listed(words)
+    space, _ = around(resources, asked, COMMON if dimensions else 0)
+    axes = space
+    if asked is not None:
+        space = dsm.select(space, asked)
+    return dsm.main_axes(space, dimensions, of=axes) if dimensions else space
