@@ -105,3 +105,11 @@ def ranked(words: list[str], tokens: np.ndarray, opens: np.ndarray, language: st
         documents,
         language,
     )
+
+
+def joined(first: Corpus, second: Corpus) -> Corpus:
+    """One corpus after another."""
+    ids = {word: n for n, word in enumerate(dict.fromkeys([*first.words, *second.words]))}
+    renumbered = np.array([ids[word] for word in second.words], np.int32)
+    tokens = np.concatenate([first.tokens, renumbered[second.tokens]])
+    return ranked(list(ids), tokens, np.append(first._opens(), second._opens()), first.language)

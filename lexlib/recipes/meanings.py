@@ -2,7 +2,7 @@
 
 import functools
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ import pandas as pd
 from lexlib import cache, compute, data, dsm
 from lexlib.cache import locations
 from lexlib.data import encoders
-from lexlib.data.texts import Corpus
+from lexlib.data.texts import Corpus, joined
 from lexlib.data.vectors import read
 from lexlib.errors import InputError, Lacking
 from lexlib.recipes.resources import Resources
@@ -20,11 +20,16 @@ from lexlib.words import listed, name, typed
 NAMES = {"hal": "HAL", "lsa": "LSA", "ppmi": "PPMI-SVD", "beagle": "BEAGLE"}
 NAMES |= {"skipgram": "Skip-gram", "cbow": "CBOW"}
 """The models that learn from a corpus."""
-BLENDED = ("skipgram", "lsa", "ppmi")
-"""The models whose blend gives a corpus's meanings."""
+USUAL: dict[str, dict[str, Any]] = {
+    "skipgram": {"dimensions": 300, "window": 10, "epochs": 5, "rate": 0.05, "vector": "sum"},
+    "lsa": {"dimensions": 300, "unit": "paragraphs"},
+    "ppmi": {"dimensions": 300},
+}
+"""The models whose blend gives a corpus's meanings, with settings that no response time chose."""
 COMMON = 20_000
 """An encoder has no list of words, so it is given this many of the language's commonest."""
 _WIDE = ("hal", "beagle")
+_LARGE = 10_000_000  # words in a corpus
 
 
 def winners(trials: pd.DataFrame | None = None, task: str = "ldt200") -> dict[str, dict[str, Any]]:
@@ -64,8 +69,12 @@ def train(
         return cache.cached(dsm.train)(text, model, **options)
     rows = dsm.look_up(text, wanted)
     kept = [text.words[row] for row in np.unique(rows[rows >= 0])]
-    is_slow = len(text.tokens) > 10_000_000
-    return (cache.cached(dsm.train) if is_slow else dsm.train)(text, model, words=kept, **options)
+    return _trainer(text)(text, model, words=kept, **options)
+
+
+def _trainer(text: Corpus) -> Callable[..., dsm.Space]:
+    """`dsm.train`, cached only where making a space again would cost more than keeping it."""
+    return cache.cached(dsm.train) if len(text.tokens) > _LARGE else dsm.train
 
 
 def wordnet(words: Iterable[str]) -> dsm.Taxonomy:
@@ -74,7 +83,7 @@ def wordnet(words: Iterable[str]) -> dsm.Taxonomy:
 
 
 def corpus(resources: Resources) -> Corpus:
-    """The user's corpus, or else ours for English: Wikipedia in the paper profile."""
+    """The user's corpus, or else ours for English, which in the paper profile adds Wikipedia."""
     if resources.corpus:
         if isinstance(resources.corpus, Corpus):
             return resources.corpus
@@ -89,28 +98,30 @@ def corpus(resources: Resources) -> Corpus:
 
 @functools.lru_cache(1)
 def _english(profile: str) -> Corpus:
-    text = data.corpus.wikipedia() if profile == "paper" else data.corpus.bundled()
+    text = data.corpus.bundled()
+    if profile == "paper":
+        return cache.cached(joined)(data.corpus.wikipedia(), text)
     return text.sample(100_000) if profile == "smoke" else text
 
 
-def settings(resources: Resources, text: Corpus, model: str) -> dict[str, Any]:
-    """A model's settings in this profile, which are the priming notebook's."""
-    largest, min_count = resources.size(offline=(300, 5), paper=(2048, 10), smoke=(30, 5))
-    return suited(model, winners()[model], text, largest, 5 if resources.corpus else min_count)
+def blended(text: Corpus, most: int, seed: int) -> dsm.Space:
+    """The blend of the `USUAL` models of a corpus, on its `most` main axes."""
+    is_large = len(text.tokens) > _LARGE
 
+    def part(model: str) -> dsm.Space:
+        usual = USUAL[model] | (
+            {"sample": 1e-5 if is_large else 1e-4} if model == "skipgram" else {}
+        )
+        chosen = suited(model, usual, text, most, 10 if is_large else 5)
+        return _trainer(text)(text, model, seed=seed, **dict(sorted(chosen.items())))
 
-def blended(text: Corpus, chosen: dict[str, dict[str, Any]], seed: int, most: int) -> dsm.Space:
-    """The blend of some models of a corpus, on its `most` main axes."""
-    parts = compute.each(lambda model: train(text, model, chosen[model], seed), chosen)
-    return dsm.main_axes(dsm.blend(parts), most)
+    return dsm.main_axes(dsm.blend(compute.each(part, USUAL)), most)
 
 
 def from_corpus(resources: Resources) -> dsm.Space:
     """The meanings that `corpus` gives."""
-    text = corpus(resources)
-    chosen = {model: settings(resources, text, model) for model in BLENDED}
     most = resources.size(offline=300, paper=300, smoke=30)
-    return cache.cached(blended)(text, chosen, resources.seed, most)
+    return cache.cached(blended)(corpus(resources), most, resources.seed)
 
 
 def from_vectors(
