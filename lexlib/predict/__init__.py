@@ -7,8 +7,9 @@ the study notebooks call with their own models.
 import importlib
 from typing import Any
 
-_HOMES = {"covariates": "lexical", "pairs": "meanings", "prepare": "items", "report": "times"}
-_HOMES |= dict.fromkeys(("MODELS", "columns", "summary", "words"), "table") | {"read": "items"}
+_HOMES = {"covariates": "lexical", "pairs": "meanings", "prepare": "items", "read": "items"}
+_HOMES |= {"report": "times"}
+_HOMES |= dict.fromkeys(("LABELS", "MODELS", "columns", "summary", "words"), "table")
 
 
 def __getattr__(name: str) -> Any:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from lexlib import cache, stats, words
 from lexlib.errors import InputError
+from lexlib.predict.items import languages
 from lexlib.stats import boosting
 
 Sets = Mapping[str, Sequence[str]]
@@ -16,6 +17,8 @@ COMMON = 0.5
 """A model that covers less than this share of a task is scored apart, on its own items."""
 FEW, FEWEST = 5000, 200
 """A task under `FEW` rows has linear terms and is cross-validated. One under `FEWEST` is left."""
+MANY, MOST = 50, 1000
+"""A model with more than `MANY` columns has linear terms. An entrant has at most `MOST`."""
 _COLUMNS = ["task", "model", "r2", "low", "high", "baseline", "ceiling", "n", "coverage", "common"]
 _COLUMNS += ["gain", "gain_low", "gain_high", "beyond", "beyond_low", "beyond_high"]
 _COLUMNS += ["closed", "closed_low", "closed_high", "r2_in_sample", "plain_baseline"]
@@ -31,6 +34,37 @@ def ceiling(table: pd.DataFrame, response: str) -> float:
     if "sd" not in table or table["sd"].isna().all():
         return np.nan
     return float(1 - (table["sd"] ** 2 / table["n"]).mean() / table[response].var())
+
+
+def accuracy(means: pd.DataFrame) -> pd.DataFrame:
+    """A table of means, with the ``sd`` and ``n`` of its ``accuracy`` in place of its times'."""
+    right, trials = means["accuracy"], means["trials"].where(means["trials"] > 1)
+    return means.assign(sd=np.sqrt(right * (1 - right) * trials / (trials - 1)), n=trials)
+
+
+def first_phone(pronunciations: pd.Series, fewest: int = 30) -> pd.Series:
+    """Each pronunciation's first phone, without stress. The rare ones are pooled as "other"."""
+    first = pronunciations.str.extract(r"([^\sˈˌ]+)")[0]
+    return first.mask(first.map(first.value_counts()) < fewest, "other")
+
+
+def enter(table: pd.DataFrame, entrant: pd.DataFrame, language: str) -> tuple[pd.DataFrame, Sets]:
+    """A task's table with an entrant's columns of numbers, and its sets: together, and each alone.
+
+    `entrant` has ``word``. Only its rows in the task's `language` are used.
+    """
+    values = entrant.select_dtypes(["number", "bool"]).dropna(axis=1, how="all").astype(float)
+    if not 1 <= values.shape[1] <= MOST:
+        raise InputError(f"an entrant has 1 to {MOST:,} columns of numbers, not {values.shape[1]}")
+    names = {f"yours_{number}": str(name) for number, name in enumerate(values, 1)}
+    own = values.set_axis(list(names), axis=1).assign(word=entrant["word"])
+    own = own[np.equal(languages(entrant, None), language)].drop_duplicates()
+    if (twice := own["word"].duplicated()).any():
+        raise InputError(f"the entrant gives {own['word'][twice].iloc[0]!r} two different values")
+    rows = words.look_up(table["word"], own["word"], language)
+    found = own[list(names)].reset_index(drop=True).reindex(rows).set_axis(table.index)
+    alone = {f"yours: {name}": [column] for column, name in names.items()}
+    return table.join(found), {"yours": list(names)} | (alone if 1 < len(names) <= 12 else {})
 
 
 def sets(table: pd.DataFrame, models: Iterable[str], without: Iterable[str] = ()) -> Sets:
@@ -96,10 +130,13 @@ def score(
     held = final and len(table) >= FEW
     options = {"by": by, "intercepts": intercepts, "seed": seed}
     parts = [_contest(common, response, baseline, wide, whole, held, options).assign(common=True)]
+    narrow: dict[bytes, dict[str, Sequence[str]]] = {}
     for name in (name for name in every if name not in wide and name not in whole):
-        if len(rows := common[covered[name][common.index]]) >= FEWEST:
-            found = _contest(rows, response, baseline, wide, {name: every[name]}, held, options)
-            parts.append(found[found["model"] == name].assign(common=False))
+        narrow.setdefault(covered[name].to_numpy().tobytes(), {})[name] = every[name]
+    for alike in narrow.values():
+        if len(rows := common[covered[next(iter(alike))][common.index]]) >= FEWEST:
+            found = _contest(rows, response, baseline, wide, alike, held, options, boosted=False)
+            parts.append(found[found["model"].isin(alike)].assign(common=False))
     board = pd.concat(parts, ignore_index=True).assign(task=task)
     shares = {name: rows.mean() for name, rows in covered.items()}
     return board.assign(coverage=board["model"].map(shares).fillna(len(common) / len(table)))[
@@ -115,10 +152,12 @@ def _contest(
     extra: Sets,
     held: bool,
     options: dict,
+    boosted: bool = True,
 ) -> pd.DataFrame:
     df, by = (3 if len(rows) >= FEW else 1), options["by"]
     test = set_aside(rows[by]) if held else None
-    spelt = {name: terms(rows, own, df) for name, own in {**models, **extra}.items()}
+    every = {**models, **extra}.items()
+    spelt = {name: terms(rows, own, df if len(own) <= MANY else 1) for name, own in every}
     together = [term for name in models for term in spelt[name]]
     tried = spelt | {"all": together}
     tried |= {f"-{m}": [t for t in together if t not in spelt[m]] for m in models}
@@ -128,14 +167,13 @@ def _contest(
     if not options["intercepts"]:
         fold = stats.folds(rows[by], 5 if held else 10, options["seed"])
         fold = fold if test is None else np.where(test, -1, fold)
-        columns = [column for own in models.values() for column in own]
-        boost = cache.cached(boosting.held_out)
-        rows = rows.assign(
-            boosted_baseline=boost(rows[list(baseline)], rows[response].to_numpy(), fold),
-            boosted_all=boost(rows[[*baseline, *columns]], rows[response].to_numpy(), fold),
-        )
+        boost, y = cache.cached(boosting.held_out), rows[response].to_numpy()
+        rows = rows.assign(boosted_baseline=boost(rows[list(baseline)], y, fold))
         base.append("boosted_baseline")
-        tried["all_boosted"] = [*together, "boosted_all"]
+        if boosted:
+            columns = [column for own in models.values() for column in own]
+            rows = rows.assign(boosted_all=boost(rows[[*baseline, *columns]], y, fold))
+            tried["all_boosted"] = [*together, "boosted_all"]
     gains = stats.gains(rows, response, base, tried, test=test, **options)
     unboosted = stats.gains(rows, response, plain, {"": []}, test=test, resamples=0, **options)
     top = ceiling(rows.loc[gains.residuals.index], response)

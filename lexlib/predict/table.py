@@ -16,7 +16,16 @@ from lexlib.predict import lexical
 from lexlib.predict.items import join, languages, prepare
 from lexlib.recipes import Resources
 
-MODELS = ("reader", "reading", "ldl", "meanings", "morphology", "tsom", "global_space")
+LABELS = {
+    "reader": "the sequential reader",
+    "reading": "the monosyllable networks",
+    "ldl": "LDL",
+    "meanings": "distributional meanings",
+    "morphology": "word families",
+    "tsom": "the TSOM",
+    "global_space": "Global Space",
+}
+MODELS = tuple(LABELS)
 """The models, each a module of `predict`. A model's name is the prefix of its columns."""
 _NEED_SOUNDS = ("reader", "reading", "ldl")
 MAX_ITEMS = 500_000
