@@ -4,7 +4,7 @@ import importlib
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from lexlib.data import bundled, downloads, published
+from lexlib.data import brought, bundled, downloads, published
 from lexlib.data.bundled import dutch, english, example
 from lexlib.data.downloads import fetch
 from lexlib.data.frequencies import wordlist, zipf
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from lexlib.data import corpus, wordnet
 
 __all__ = [
+    "brought",
     "bundled",
     "complete",
     "corpus",

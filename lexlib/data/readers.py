@@ -9,7 +9,7 @@ import pandas as pd
 
 from lexlib import words
 from lexlib.cache.locations import PathLike
-from lexlib.data import kinds, tables
+from lexlib.data import brought, kinds, tables
 from lexlib.data.names import Columns, Kind
 from lexlib.errors import InputError
 
@@ -121,6 +121,7 @@ def _read(
 ) -> pd.DataFrame:
     """Read a table and log how. A notebook with nothing to take the log shows it."""
     table = tables.read(path, kind, language, columns, encoding)
+    brought.tables[str(path), kind.name] = table.copy()
     shell = sys.modules["IPython"].get_ipython() if "ipykernel" in sys.modules else None
     if hasattr(shell, "kernel") and not _LOG.hasHandlers():
         print(describe(table))
