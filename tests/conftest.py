@@ -8,9 +8,11 @@ os.environ["MPLBACKEND"] = "Agg"
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
-    """Tests neither read nor fill the user's cache."""
+    """Tests neither read nor fill the user's cache. The workers of one run share theirs."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("LEXLIB_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("LEXLIB_CACHE", str(shared / "models"))
         yield
 
 

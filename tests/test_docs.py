@@ -7,26 +7,34 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "data" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-EXAMPLES = [
-    c
-    for n in "compounds global-space reading priming pseudowords".split()
-    for c in re.findall(r"```python\n(.*?)```", (ROOT / f"docs/{n}.md").read_text("utf-8"), re.S)
-]
 
 
-@pytest.mark.parametrize(
-    "code", EXAMPLES, ids=lambda code: re.findall(r"import.* (\w+)\n", code)[-1]
-)
-def test_a_library_example_trains_a_model(code, tmp_path, monkeypatch):
+def name(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def blocks(page):
+    return re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.S)
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+    return {re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings}
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=name)
+def test_a_pages_examples_run_in_order(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    (tmp_path / "data").symlink_to(ROOT / "data")
     names = {}
-    exec(code, names)
-    assert any(
-        hasattr(value, "save") for value in names.values() if not isinstance(value, type(re))
-    )
+    for code in blocks(page):
+        exec(compile(code, name(page), "exec"), names)
+    assert any("lexlib" in repr(value) for value in names.values())
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+@pytest.mark.parametrize("page", PAGES, ids=name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
