@@ -1,5 +1,6 @@
-"""Stimuli for an experiment: matched sets from a pool."""
+"""Stimuli for an experiment: pseudowords for a list of words, and matched sets from a pool."""
 
 from lexlib.stimuli.matching import Matched, match
+from lexlib.stimuli.nonwords import pseudowords
 
-__all__ = ["Matched", "match"]
+__all__ = ["Matched", "match", "pseudowords"]
