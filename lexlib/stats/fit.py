@@ -13,7 +13,7 @@ from scipy import special
 
 from lexlib.compute import one_thread
 from lexlib.errors import InputError
-from lexlib.stats import report
+from lexlib.stats import report, summaries
 from lexlib.stats.design import Design, RandomTerm, grouping
 from lexlib.stats.families import Family
 from lexlib.stats.hypotheses import pooled_df, type_three
@@ -109,7 +109,12 @@ class Fit:
     @property
     def singular(self) -> bool:
         """Whether a random term has a direction of no variance, as when a correlation is 1."""
-        return any(effects.singular for effects in self._effects.values())
+        return bool(self.singular_terms)
+
+    @property
+    def singular_terms(self) -> list[str]:
+        """The random terms that are singular, named as in the ``group`` column of `variances`."""
+        return [name for name, effects in self._effects.items() if effects.singular]
 
     @property
     def notes(self) -> list[str]:
@@ -351,6 +356,36 @@ class Fit:
         grid, rows = reference_grid(self._design, [x], listed(by), at or {})
         limits = self._rescale(self._limits(self._estimable(rows), level), scale)
         return self._table(pd.concat([grid, pd.DataFrame(limits)], axis=1))
+
+    def observed(
+        self, x: str, by: str | None = None, bins: int = 8, *, adjusted: bool = False
+    ) -> pd.DataFrame:
+        """The data behind `marginal`: the response's mean at each value of `x`, or in `bins`.
+
+        A row has `x`, `by`, ``estimate``, ``low``, ``high`` and ``n``. Intervals are clustered on
+        the fit's groups. If `adjusted`, a linear fit's other fixed effects are first taken out.
+        """
+        design, y = self._design, self._design.y
+        lines = self.marginal(x, by)
+        rows = pd.DataFrame({name: design.columns[name] for name in [x, *listed(by)]})
+        if by and not isinstance(rows[by].dtype, pd.CategoricalDtype):  # to the nearest line
+            drawn = lines[by].unique()
+            rows[by] = drawn[np.abs(rows[by].to_numpy()[:, None] - drawn).argmin(axis=1)]
+        if adjusted:
+            if not self._linear:
+                raise InputError("only a linear fit's data can be adjusted")
+            line = self.marginal(x, by, {x: rows[x].unique()}).set_index(list(rows)).estimate
+            y = y - design.x @ self._beta + rows.join(line, list(rows)).estimate.to_numpy()
+        if rows[x].dtype == float and rows[x].nunique() > 2 * bins:
+            cuts = pd.qcut(rows[x], bins, labels=False, duplicates="drop")
+            rows[x] = (
+                rows[x].groupby([cuts, *(rows[name] for name in listed(by))]).transform("mean")
+            )
+        keys = list(rows)
+        groups = {f"({term.group})": term.codes for term in design.random}
+        binary = self.family == "binomial" and not (y % 1).any()
+        rows = rows.assign(**groups, **{"(y)": y.astype(bool) if binary else y})
+        return summaries.means(rows.sort_values(keys[::-1]), "(y)", keys, list(groups))
 
     @one_thread
     def means(

@@ -101,8 +101,13 @@ def adjusted(
         distinct, back = np.unique(df[known].round(3), return_inverse=True)
         critical[known] = studentized_range.ppf(level, means, distinct)[back] / 2**0.5
     elif method == "holm":
-        order = np.argsort(p)[:tests]
-        p[order] = np.maximum.accumulate(p[order] * np.arange(tests, 0, -1))
+        p[known] = holm(p[known])
     else:
         p *= tests
     return np.minimum(p, 1), critical
+
+
+def holm(p: np.ndarray) -> np.ndarray:
+    """Holm's adjustment of a family of p-values."""
+    order = np.argsort(p)
+    return np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)).clip(max=1)[order.argsort()]

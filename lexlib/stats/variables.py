@@ -3,7 +3,7 @@
 import difflib
 import inspect
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -65,7 +65,7 @@ def _collation(text: str) -> tuple[str, str]:
     return plain.casefold().replace("_", "\x1f"), split.swapcase()
 
 
-def listed(names: str | Sequence[str] | None) -> list[str]:
+def listed(names: str | Iterable[str] | None) -> list[str]:
     """No name, one or several, as a list."""
     return [names] if isinstance(names, str) else [] if names is None else list(names)
 
