@@ -9,9 +9,8 @@ from lexlib.recipes import Resources
 from lexlib.recipes import global_space as recipe
 
 COLUMNS = {
-    "error": "The distance from the spelling to its best unit",
-    "read": "The word that labels that unit",
-    "trained_on": "Whether the maps learned the spelling",
+    "error": "The distance from the spelling to its best unit: how strange it looks",
+    "trained_on": "Whether the map learned the spelling",
 }
 """The columns that `predict.words` takes, with their meanings."""
 
@@ -41,5 +40,5 @@ def columns(maps: list[gs.Model], items: pd.DataFrame, settle: bool = True) -> p
 
 
 def for_items(resources: Resources, items: pd.DataFrame) -> pd.DataFrame:
-    """`COLUMNS` and ``reason``, from the language's own maps."""
-    return columns(recipe.for_language(resources), items, settle=False)[[*COLUMNS, "reason"]]
+    """`COLUMNS` and ``reason``, from the language's own map."""
+    return columns([recipe.for_language(resources)], items, settle=False)[[*COLUMNS, "reason"]]

@@ -109,7 +109,7 @@ def words(
     meanings = {"corpus": corpus, "vectors": vectors, "encoder": encoder}
     if not home and any(source is not None for source in meanings.values()):
         raise InputError("the items have several languages: set language to that of the meanings")
-    own, parts = _own_lexicons(lexicon, home), []
+    own, parts = own_lexicons(lexicon, home), []
     for code, group in rows.groupby("language"):
         brought = meanings if code == spelt.language(home) else {}
         resources = Resources(str(code), profile, seed, own.get(str(code)), **brought)
@@ -123,7 +123,7 @@ def words(
     return table
 
 
-def _own_lexicons(
+def own_lexicons(
     lexicon: pd.DataFrame | PathLike | None, language: str | None
 ) -> dict[str, pd.DataFrame]:
     """The user's lexicon by language, each part in the form that `data.lexicon` gives."""

@@ -47,9 +47,9 @@ def screen(lexicon: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
-def for_language(resources: Resources) -> list[gs.Model]:
-    """Maps of a language's commonest words."""
-    size, count = resources.size(offline=(1000, 3), paper=(2000, 5), smoke=(100, 2))
+def for_language(resources: Resources) -> gs.Model:
+    """A map of a language's commonest words."""
+    size = resources.size(offline=1000, paper=2000, smoke=100)
     try:
         table = screen(resources.lexicon.head(size)).query("reason == ''")
     except Lacking:
@@ -58,4 +58,4 @@ def for_language(resources: Resources) -> list[gs.Model]:
         raise Lacking(f"its letters are those of a to z, and {error}") from None
     slots = gs.Slots.fit(table["word"].tolist(), table["pronunciation"].tolist())
     slots = replace(slots, letters=max(slots.letters, LONGEST))
-    return maps(table, count, resources.seed, slots=slots, **gs.scaled(len(table)))
+    return train(table, resources.seed, slots=slots, **gs.scaled(len(table)))

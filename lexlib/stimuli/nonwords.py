@@ -73,7 +73,7 @@ def pseudowords(
     if not (0 < changed <= 1 and tolerance >= 0):
         raise InputError("changed must be over 0 and at most 1, and tolerance 0 or more")
     codes = given["language"].unique()
-    own = table._own_lexicons(lexicon, codes[0] if len(codes) == 1 else language)
+    own = table.own_lexicons(lexicon, codes[0] if len(codes) == 1 else language)
     avoided, parts = words.listed(avoid), []
     for code, group in given.groupby("language"):
         resources = Resources(str(code), profile, 0, own.get(str(code)))
