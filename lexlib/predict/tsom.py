@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from lexlib import compute, tsom, words
+from lexlib import tsom, words
 from lexlib.recipes import Resources
 from lexlib.recipes import tsom as recipe
 from lexlib.tsom import sequences
@@ -11,7 +11,7 @@ from lexlib.tsom import sequences
 COLUMNS = {
     "mean_entropy": "How unexpected the word's letters are to the maps, in bits a letter",
     "mean_anticipation": "The mean run of letters that the maps predict",
-    "ngram_surprisal": "The control: bits a letter, from n-gram counts of the same words",
+    "ngram_surprisal": "The control: bits a letter, from 4-gram counts of the same words",
     "trained_on": "Whether the maps learned the spelling",
 }
 """The columns that `predict.words` takes, with their meanings."""
@@ -22,14 +22,6 @@ BOUNDARY = {
 }
 """The further columns for items with ``c1`` and ``c2``."""
 _MEASURES = ["anticipation", "entropy"]
-
-
-def _read(maps: list[tsom.Map], spellings: list[str]) -> pd.DataFrame:
-    """A row a letter, with the means over the maps."""
-    first, *others = compute.each(lambda model: tsom.measures(model, spellings), maps)
-    table = first[["item", "x", "symbol", "reason"]]
-    means = {m: sum((t[m] for t in others), first[m]) / len(maps) for m in _MEASURES}
-    return table.assign(**means)
 
 
 def _spellings(items: pd.DataFrame, code: str) -> list[str]:
@@ -61,7 +53,8 @@ def letters(resources: Resources, items: pd.DataFrame) -> pd.DataFrame:
         ``entropy`` and ``anticipation``, the control's ``ngram_surprisal``, and ``reason``.
     """
     spellings, shown = _spellings(items, resources.language), recipe.vocabulary(resources)
-    table = _read(recipe.for_language(resources), spellings).rename(columns={"symbol": "letter"})
+    table = tsom.mean_measures(recipe.for_language(resources), spellings)
+    table = table.rename(columns={"symbol": "letter"})
     counted = tsom.ngram_measures(shown.index, shown, spellings, smooth=True)["entropy"]
     table = table.assign(position=table["x"] + 1, ngram_surprisal=counted[table["reason"] == ""])
     names = ["item", "position", "letter", "entropy", "anticipation", "ngram_surprisal", "reason"]
@@ -99,7 +92,7 @@ def columns(
     spellings, boundaries = (distinct.get_level_values(level).to_numpy() for level in (0, 1))
     reasons = np.array(sequences.reasons(sequences.spell(spellings), maps[0].symbols), object)
     reasons[boundaries == 0] = "no boundary inside the word"
-    found = _read(maps, spellings.tolist())
+    found = tsom.mean_measures(maps, spellings.tolist())
     found = found[reasons[found["item"]] == ""]
     table = _edges(found, boundaries)
     for name in _MEASURES:

@@ -8,15 +8,17 @@ The paper gives no learning equations or rates, so they are reconstructed here.
 """
 
 from lexlib.tsom import stimuli
-from lexlib.tsom.model import Map, load, side_for, train
+from lexlib.tsom.model import Map, load, train
 from lexlib.tsom.ngrams import ngram_measures
-from lexlib.tsom.scores import at_boundary, chains, measures, quality
+from lexlib.tsom.schedule import side_for
+from lexlib.tsom.scores import at_boundary, chains, mean_measures, measures, quality
 
 __all__ = [
     "Map",
     "at_boundary",
     "chains",
     "load",
+    "mean_measures",
     "measures",
     "ngram_measures",
     "quality",

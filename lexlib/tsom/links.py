@@ -4,12 +4,13 @@ Nodes with about as many incoming links are grouped in fours. A group's links ar
 that four sums advance together. An empty slot has weight zero.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from lexlib.compute import kernel
+from lexlib.tsom.lanes import fill, load, store
 
 GROUP = 4
 loop = kernel(fastmath=True, _nrt=False)  # allocates nothing, so it need not count references
@@ -61,36 +62,48 @@ def unpack(pool: Pool) -> sparse.csc_array:
 
 @loop
 def spread(pool: Pool, y: np.ndarray, support: np.ndarray) -> None:
-    """Set each node's `support` to the sum of its links' weights times their sources' `y`."""
+    """Set each node's row of `support`: the sum of its links' weights times their sources' `y`."""
     source, weight, nodes = pool.source, pool.weight, pool.nodes
     one, two, three, four = np.uint64(1), np.uint64(2), np.uint64(3), np.uint64(GROUP)
     for group in range(np.uint64(len(pool.start))):  # unsigned: no test for negative indices
-        a = b = c = d = y.dtype.type(0)
+        a = b = c = d = fill(y.dtype.type(0))
         k, stop = np.uint64(pool.start[group]), np.uint64(pool.stop[group])
         while k < stop:
-            a += weight[k] * y[source[k]]
-            b += weight[k + one] * y[source[k + one]]
-            c += weight[k + two] * y[source[k + two]]
-            d += weight[k + three] * y[source[k + three]]
+            a = a + fill(weight[k]) * load(y, source[k])
+            b = b + fill(weight[k + one]) * load(y, source[k + one])
+            c = c + fill(weight[k + two]) * load(y, source[k + two])
+            d = d + fill(weight[k + three]) * load(y, source[k + three])
             k += four
         k = four * group
-        support[nodes[k]], support[nodes[k + one]] = a, b
-        support[nodes[k + two]], support[nodes[k + three]] = c, d
+        store(support, nodes[k], a)
+        store(support, nodes[k + one], b)
+        store(support, nodes[k + two], c)
+        store(support, nodes[k + three], d)
+
+
+@loop
+def gather(pool: Pool, y: np.ndarray, node: int) -> Any:
+    """What `spread` gives to one node."""
+    group, place = divmod(np.int64(pool.place[node]), GROUP)
+    total = fill(y.dtype.type(0))
+    for slot in range(pool.start[group] + place, np.int64(pool.stop[group]), GROUP):
+        total = total + fill(pool.weight[slot]) * load(y, pool.source[slot])
+    return total
 
 
 @loop
 def reinforce(pool: Pool, previous: int, winner: int, rate: float, floor: float) -> None:
     """Depress every link into `winner`, prune those at `floor`, and potentiate `previous`'s."""
-    group, lane = divmod(np.int64(pool.place[winner]), GROUP)
+    group, place = divmod(np.int64(pool.place[winner]), GROUP)
     found = free = -1
-    for slot in range(pool.start[group] + lane, np.int64(pool.stop[group]), GROUP):
+    for slot in range(pool.start[group] + place, np.int64(pool.stop[group]), GROUP):
         weight = pool.weight[slot] * (1 - rate)
         if weight > 0 and pool.source[slot] == previous:
             found = slot
         elif weight <= floor:
             weight, free = 0, slot
         pool.weight[slot] = weight
-    slot = found if found >= 0 else free if free >= 0 else _grow(pool, group) + lane
+    slot = found if found >= 0 else free if free >= 0 else _grow(pool, group) + place
     pool.source[slot] = previous
     pool.weight[slot] += rate
 

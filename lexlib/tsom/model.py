@@ -1,6 +1,6 @@
 """The temporal self-organising map and its training."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 
@@ -11,11 +11,13 @@ from scipy import sparse
 from lexlib import compute
 from lexlib.cache import archive, locations
 from lexlib.errors import InputError
-from lexlib.tsom import links, sequences, ticks
-from lexlib.tsom.sequences import Spelt, Word
+from lexlib.tsom import links, schedule, sequences, ticks
+from lexlib.tsom.sequences import START, Spelt, Word
 from lexlib.words import frequencies as checked
 
 MAX_NODES, MAX_DENSE_NODES, MAX_TOKENS = 2**16, 2**12, 2_000_000
+BATCH = 3000
+"""The words in one call of the kernel. Between calls, links are regrouped and Stop is heard."""
 LEAST_RECODING = 0.8
 """A map that gives fewer of its own symbols to a node with the right label has collapsed."""
 
@@ -61,9 +63,10 @@ class Map:
         """The best matching node for each symbol number in a stream, with learning off."""
         match = ticks.matches(self.weights)
         state = ticks.State(self.weights, match, self.sending, self.naive, *self.shape)
-        return ticks.present(
-            state, links.pack(self.learned), stream.clip(0), ticks.Rates(self.alpha)
-        )
+        pool, rates = links.pack(self.learned), ticks.Rates(self.alpha)
+        batches = np.split(stream.clip(0), np.flatnonzero(stream == START)[BATCH::BATCH])
+        shown = compute.progress(batches, "TSOM")
+        return np.concatenate([ticks.present(state, pool, batch, rates) for batch in shown])
 
     def save(self, path: locations.PathLike) -> None:
         """Write the map to one file."""
@@ -75,21 +78,12 @@ def load(path: locations.PathLike) -> Map:
     return archive.load(path, Map)
 
 
-def side_for(words: int) -> int:
-    """The side of a square map for so many words: the paper's 40 for 750.
-
-    Short lists share fewer sequences, and need more nodes a word. The exponent was chosen for
-    recoding accuracy and letters predicted, on lists of 2 to 80 English words.
-    """
-    return max(6, round(40 * (words / 750) ** 0.3))
-
-
 def train(
     words: Iterable[Word],
     frequencies: ArrayLike | None = None,
     *,
     shape: Sequence[int] | None = None,
-    epochs: int = 100,
+    epochs: int | None = None,
     seed: int = 0,
     alpha: float = 0.1,
     sigma: float | None = None,
@@ -98,6 +92,7 @@ def train(
     floor: float = 1e-3,
     temporal_sigma: float = 0.0,
     beta: float = 0.0,
+    quick: bool | None = None,
     dtype: str = "float32",
     check: bool = True,
 ) -> Map:
@@ -108,14 +103,16 @@ def train(
     words
         Strings, or lists of symbols such as phones.
     frequencies
-        How often each word is shown in an epoch (default: 10). A fraction is a probability.
+        How often each word is shown in an epoch (default: 10). Fractions add up over epochs.
     shape
         Rows and columns; by default `side_for` the words. A far larger map never settles.
+    epochs
+        By default 100. A long list gets fewer, and then fewer showings, to keep within about 20 s.
     alpha
         The share of a node's activation that comes from the input, and not from its context.
     sigma
         The first width of the input neighbourhood, which shrinks to 0.3 in six epochs. By
-        default 3, and less on a map under 40 x 40.
+        default 3; less on a map under 40 x 40, or on the quick schedule.
     tokens
         If given, the frequencies are scaled to this many presentations an epoch.
     alphabet
@@ -125,6 +122,9 @@ def train(
     temporal_sigma, beta
         A neighbourhood (which shrinks as `sigma` does) and an offset for the temporal rule.
         Either makes the links dense, and training far slower.
+    quick
+        Whether the links start weak and learn fast. By default they do if each node will win too
+        seldom for the study's slow schedule.
     check
         Whether a map that has failed to learn is an error.
     """
@@ -132,48 +132,61 @@ def train(
     counts = _counts(spelt, frequencies, tokens)
     symbols = sequences.alphabet([*spelt, tuple(alphabet)])
     stream, starts = sequences.encode(spelt, symbols)
-    rows, columns = (side_for(len(set(spelt))),) * 2 if shape is None else shape
-    for name, value in ("epochs", epochs), ("rows", rows), ("columns", columns):
+    rows, columns = (schedule.side_for(len(set(spelt))),) * 2 if shape is None else shape
+    whole = {"epochs": 1 if epochs is None else epochs, "rows": rows, "columns": columns}
+    for name, value in whole.items():
         _require(name, value, isinstance(value, Integral) and value > 0, "a whole number above 0")
-    sigma = min(3, 1 + (rows + columns) / 40) if sigma is None else sigma
     nodes, is_dense = rows * columns, temporal_sigma > 0 or beta > 0
     limit = MAX_DENSE_NODES if is_dense else MAX_NODES
     if nodes > limit:
         raise InputError(f"a map needs from 1 to {limit:,} nodes, not {rows} x {columns}")
     _require("alpha", alpha, 0 < alpha <= 1, "above 0 and at most 1")
-    _require("sigma", sigma, 0 < sigma <= 100, "above 0 and at most 100")
+    _require("sigma", sigma, sigma is None or 0 < sigma <= 100, "above 0 and at most 100")
     _require("temporal_sigma", temporal_sigma, 0 <= temporal_sigma <= 100, "from 0 to 100")
     _require("beta", beta, 0 <= beta < 1, "from 0 to under 1")
     _require("floor", floor, 0 <= floor < 1, "from 0 to under 1")
     _require("dtype", dtype, dtype in ("float32", "float64"), "'float32' or 'float64'")
 
+    if epochs is None:
+        epochs, share = schedule.length(nodes, counts @ np.diff(starts))
+        counts = counts * (share if tokens is None else 1)
+    plan = schedule.choose(rows, columns, float(epochs * counts @ np.diff(starts)), quick)
+    plan = plan._replace(sigma=float(sigma or plan.sigma))
+    fixed = ticks.Rates(*map(float, (alpha, 0, 0, 0, floor, temporal_sigma, beta)))
+
     rng = np.random.default_rng(seed)
     weights = rng.random((nodes, len(symbols))).astype(dtype)
-    sending, naive = (
-        rng.uniform(*ends, nodes).astype(dtype) for ends in ((0.9, 1.1), (0.45, 0.55))
-    )
+    sending, naive = (rng.uniform(0.9, 1.1, (2, nodes)) * [[1], [plan.initial]]).astype(dtype)
     learned, dense = sparse.csc_array((nodes, nodes), dtype=dtype), None
     if is_dense:
         dense, naive = np.outer(naive, sending), np.zeros_like(naive)
     state = ticks.State(weights, ticks.matches(weights), sending, naive, rows, columns)
-    for epoch in compute.progress(range(epochs), "TSOM"):
-        done = epoch / max(epochs - 1, 1)
-        shrink = (0.3 / sigma) ** min(1, done * epochs / 6)
-        widths = sigma * shrink, floor, temporal_sigma * shrink
-        rates = ticks.Rates(*map(float, (alpha, 0.1 * 0.2**done, 0.1 * 0.05**done, *widths, beta)))
-        shown = (counts + rng.random(len(counts))).astype(int)
-        order = rng.permutation(np.repeat(np.arange(len(spelt)), shown))
-        for batch in np.array_split(order, 1 + len(order) // 2000):  # regroup as links come and go
+    parts = 1 + int(counts.sum() // (BATCH // 10 if is_dense else BATCH))
+    batches = compute.progress(_batches(counts, epochs, parts, rng), "TSOM", epochs * parts)
+    for epoch, batch in batches:
+        if len(batch):
             shuffled = stream[sequences.spans(starts, batch)]
             pool = links.pack(learned, room=len(shuffled))
-            ticks.present(state, pool, shuffled, rates, dense)
+            ticks.present(state, pool, shuffled, plan.at(epoch, epochs, fixed), dense)
             learned = links.unpack(pool)
     if dense is not None:
         learned = sparse.csc_array(dense.T)
     model = Map(symbols, (rows, columns), float(alpha), weights, sending, naive, learned)
     if check:
-        _check(model, stream, np.repeat(counts, np.diff(starts)))
+        sample = rng.choice(len(counts), 500, p=counts / counts.sum())
+        _check(model, stream[sequences.spans(starts, sample)])
     return model
+
+
+def _batches(
+    counts: np.ndarray, epochs: int, parts: int, rng: np.random.Generator
+) -> Iterator[tuple[int, np.ndarray]]:
+    """Each epoch's words in a new order, cut into parts. A fraction of a showing is carried on."""
+    owed = rng.random(len(counts))
+    for epoch in range(epochs):
+        shown, owed = np.divmod(owed + counts, 1)
+        order = rng.permutation(np.repeat(np.arange(len(counts)), shown.astype(int)))
+        yield from ((epoch, batch) for batch in np.array_split(order, parts))
 
 
 def _require(name: str, value: object, holds: bool, allowed: str) -> None:
@@ -181,9 +194,9 @@ def _require(name: str, value: object, holds: bool, allowed: str) -> None:
         raise InputError(f"{name} must be {allowed}, not {value!r}")
 
 
-def _check(model: Map, stream: np.ndarray, counts: np.ndarray) -> None:
+def _check(model: Map, stream: np.ndarray) -> None:
     winners = model.winners(stream)
-    recoding = np.average(model.weights.argmax(1)[winners] == stream, weights=counts)
+    recoding = np.mean(model.weights.argmax(1)[winners] == stream)
     if recoding < LEAST_RECODING:
         raise InputError(
             f"the map failed to learn: it uses {len(np.unique(winners)):,} of its "

@@ -1,12 +1,13 @@
 """What a map makes of words: anticipation and entropy."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from lexlib import compute
 from lexlib.errors import InputError
 from lexlib.tsom import sequences
 from lexlib.tsom.model import Map
@@ -53,6 +54,35 @@ def measures(
         raise InputError(f"normalise must be 'outgoing' or 'incoming', not {normalise!r}")
     spelt = sequences.spell(words)
     stream, _ = sequences.encode(spelt, model.symbols)
+    node, link, share, expected = _responses(model, stream, normalise)
+    predicted = np.array(model.symbols, object)[expected]
+    found = table(
+        spelt, boundaries, predicted, expected == stream[sequences.letters(stream)], share
+    )
+    found = found.assign(node=node, label=model.labels[node], link=link)
+    return _masked(found, sequences.reasons(spelt, model.symbols))
+
+
+def mean_measures(maps: Sequence[Map], words: Iterable[Word]) -> pd.DataFrame:
+    """A row a letter, with ``anticipation`` and ``entropy`` as means over maps of one list."""
+    if any(model.symbols != maps[0].symbols for model in maps):
+        raise InputError("the maps to average have different alphabets")
+    spelt = sequences.spell(words)
+    stream, _ = sequences.encode(spelt, maps[0].symbols)
+    places, shown = _places(spelt, None), stream[sequences.letters(stream)]
+    position = places["x"].to_numpy()
+
+    def read(model: Map) -> np.ndarray:
+        _, _, share, expected = _responses(model, stream, "outgoing")
+        return np.array([_runs(expected == shown, position), _bits(share)], np.float32)
+
+    means = np.mean(compute.each(read, maps), axis=0, dtype=float)
+    found = places.assign(anticipation=means[0], entropy=means[1])
+    return _masked(found, sequences.reasons(spelt, maps[0].symbols))
+
+
+def _responses(model: Map, stream: np.ndarray, normalise: str) -> tuple[np.ndarray, ...]:
+    """For each letter: its winner, the link taken, that link's share, and the symbol expected."""
     winners, letters = model.winners(stream), sequences.letters(stream)
     previous, node = winners[letters - 1], winners[letters]
     link = model.links(previous, node)
@@ -61,24 +91,28 @@ def measures(
     else:
         total = (model.naive * model.sending.sum(dtype=float) + model.learned.sum(0))[node]
     share = np.divide(link, total, out=np.zeros_like(link), where=total > 0)
-    expected = model.weights.argmax(1)[_expected(model)][previous]
-    predicted = np.array(model.symbols, object)[expected]
-    found = table(spelt, boundaries, predicted, expected == stream[letters], share)
-    reasons = np.array(sequences.reasons(spelt, model.symbols), object)[found["item"]]
-    found = found.assign(node=node, label=model.labels[node], link=link, reason=reasons)
-    if (unread := reasons != "").any():
-        for name in found.loc[:, "predicted":"link"]:
-            found[name] = found[name].mask(unread)
-    return found
+    return node, link, share, model.weights.argmax(1)[_expected(model)][previous]
+
+
+def _masked(letters: pd.DataFrame, reasons: list[str]) -> pd.DataFrame:
+    """The table with each word's reason, and no measures for a word that has one."""
+    why = np.array(reasons, object)[letters["item"]]
+    if (unread := why != "").any():
+        for name in letters.columns[letters.columns.get_loc("symbol") + 1 :]:
+            letters[name] = letters[name].mask(unread)
+    return letters.assign(reason=why)
 
 
 def _expected(model: Map) -> np.ndarray:
     """The node to which each node has its strongest link."""
-    learned, nodes = model.learned.tocoo(), np.arange(len(model.naive))
-    source = np.r_[learned.row, nodes]
-    target = np.r_[learned.col, np.full_like(nodes, model.naive.argmax())]
-    order = np.lexsort((target, -model.links(source, target), source))
-    return target[order[np.searchsorted(source[order], nodes)]]
+    learned = model.learned.tocoo()
+    strength = model.sending[learned.row].astype(float) * model.naive[learned.col] + learned.data
+    best = np.full(len(model.naive), model.naive.argmax())
+    most = model.sending.astype(float) * model.naive.max()
+    np.maximum.at(most, learned.row, strength)
+    top = np.flatnonzero(strength == most[learned.row])[::-1]  # a tie goes to the first node
+    best[learned.row[top]] = learned.col[top]
+    return best
 
 
 def table(
@@ -89,23 +123,35 @@ def table(
     share: np.ndarray,
 ) -> pd.DataFrame:
     """A row a letter, from each prediction, whether it was right, and the letter's probability."""
+    places = _places(words, boundaries)
+    position = places.groupby("item").cumcount().to_numpy()
+    return places.assign(
+        predicted=predicted, hit=hit, anticipation=_runs(hit, position), entropy=_bits(share)
+    )
+
+
+def _places(words: Spelt, boundaries: ArrayLike | None) -> pd.DataFrame:
     lengths = np.array([len(word) for word in words])
     item = np.repeat(np.arange(len(words)), lengths)
-    first, tick = (np.cumsum(lengths) - lengths)[item], np.arange(lengths.sum())
-    symbol = np.array([symbol for word in words for symbol in word], object)
-    last_miss = np.maximum(np.maximum.accumulate(np.where(hit, -1, tick)), first - 1)
+    zero = np.cumsum(lengths) - lengths + _boundaries(words, boundaries)
     return pd.DataFrame(
         {
             "item": item,
             "word": np.array([sequences.name(word) for word in words], object)[item],
-            "x": tick - first - _boundaries(words, boundaries)[item],
-            "symbol": symbol,
-            "predicted": predicted,
-            "hit": hit,
-            "anticipation": tick - last_miss,
-            "entropy": np.log2(1 / share.clip(_LEAST, 1)),
+            "x": np.arange(len(item)) - zero[item],
+            "symbol": np.array([symbol for word in words for symbol in word], object),
         }
     )
+
+
+def _runs(hit: np.ndarray, position: np.ndarray) -> np.ndarray:
+    """The run of hits that ends at each letter, given its place in its word, from 0."""
+    tick = np.arange(len(hit))
+    return np.minimum(tick - np.maximum.accumulate(np.where(hit, -1, tick)), position + 1)
+
+
+def _bits(share: np.ndarray) -> np.ndarray:
+    return np.log2(1 / share.clip(_LEAST, 1))
 
 
 def _boundaries(words: Spelt, given: ArrayLike | None) -> np.ndarray:

@@ -28,25 +28,18 @@ def _shuffled(pool: pd.DataFrame, kind: str, seed: int) -> pd.DataFrame:
     return rows[rows.type == kind]
 
 
-def draw(
-    pool: pd.DataFrame, compounds: int, pseudo: int, *, seed: int = 0, match: bool = False
-) -> pd.DataFrame:
-    """Compounds and pseudo-compounds in which no constituent occurs twice.
-
-    With `match`, each pseudo-compound is first given a compound whose constituents are as long,
-    if one is left, and the column ``matched`` marks those pairs.
-    """
+def draw(pool: pd.DataFrame, compounds: int, pseudo: int, *, seed: int = 0) -> pd.DataFrame:
+    """Compounds and pseudo-compounds in which no constituent occurs twice."""
     used: set[str] = set()
-    false, true = _shuffled(pool, "pseudo", seed), _shuffled(pool, "compound", seed)
-    chosen = _fill(false, pseudo, used, "pseudo-compounds")
-    pairs = {}
-    for row in false.loc[chosen[: compounds * match]].itertuples():
-        alike = true[(true.c1.str.len() == len(row.c1)) & (true.c2.str.len() == len(row.c2))]
-        if twin := _take(alike, 1, used):
-            pairs[row.Index] = twin[0]
-    chosen += [*pairs.values(), *_fill(true, compounds - len(pairs), used, "more compounds")]
-    items = pool.iloc[chosen].assign(matched=np.isin(chosen, [*pairs, *pairs.values()]))
-    return items.sort_values(["type", "word"], ignore_index=True)
+    chosen = _fill(_shuffled(pool, "pseudo", seed), pseudo, used, "pseudo-compounds")
+    chosen += _fill(_shuffled(pool, "compound", seed), compounds, used, "compounds")
+    return pool.iloc[chosen].sort_values(["type", "word"], ignore_index=True)
+
+
+def distinct(*tables: pd.DataFrame) -> pd.DataFrame:
+    """The rows of the tables, from the top, without any that repeats an earlier constituent."""
+    rows = pd.concat(tables, ignore_index=True)
+    return rows.loc[_take(rows, len(rows), set())].reset_index(drop=True)
 
 
 def families(

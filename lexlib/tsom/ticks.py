@@ -1,13 +1,21 @@
-"""The map's equations, one symbol (tick) at a time."""
+"""The map's equations, one symbol (tick) at a time.
 
-from typing import NamedTuple
+A stream is cut between words into lanes, which take turns to show a symbol. Each lane has its own
+activation, so one pass over the links serves them all. The map still learns after every symbol,
+and the nodes that have changed are worked out again for the lanes that are yet to take their turn.
+"""
+
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexlib.tsom.links import Pool, loop, reinforce, spread
+from lexlib.tsom import lanes
+from lexlib.tsom.lanes import LANES, fill, if_greater, load, store, transpose
+from lexlib.tsom.links import Pool, gather, loop, reinforce, spread
 from lexlib.tsom.sequences import START
 
 _TINY = 1e-20  # smaller weights become zero, since denormal numbers are slow
+_GAIN, _TOTAL, _BEST, _WINNER, _SPARE = range(5)  # the rows of `work`, with a number a lane
 
 
 class State(NamedTuple):
@@ -34,8 +42,9 @@ class Rates(NamedTuple):
 
 
 def matches(weights: np.ndarray) -> np.ndarray:
-    """Each node's match to each one-hot symbol: symbols by nodes."""
-    match = np.empty(weights.shape[::-1], weights.dtype)
+    """Each node's match to each one-hot symbol: symbols by nodes, and a few spare columns."""
+    symbols, blocks = weights.shape[1], -(-len(weights) // LANES)
+    match = lanes.zeros(symbols * blocks, weights.dtype).reshape(symbols, -1)
     for node in range(len(weights)):
         _rematch(weights, match, node)
     return match
@@ -61,20 +70,25 @@ def neighbourhood(sigma: float) -> tuple[np.ndarray, np.ndarray]:
 
 
 def present(
-    state: State, pool: Pool, symbols: np.ndarray, rates: Rates, dense: np.ndarray | None = None
+    state: State, pool: Pool, stream: np.ndarray, rates: Rates, dense: np.ndarray | None = None
 ) -> np.ndarray:
-    """Present a stream of symbols, learning in place, and return the winner of each tick.
+    """Present a stream of words, learning in place, and return the winner of each tick.
 
     With `dense` (links into each node, a row a node) the pool is unused and the temporal rule
     has its neighbourhood and offset.
     """
-    y = np.zeros((2, len(state.naive) + 1), state.naive.dtype)  # the pool's spare node is last
-    ranks = y.view(f"i{y.itemsize}")  # non-negative floats rank as their bits do, which vectorises
-    shares = np.array([rates.alpha, 1 - rates.alpha], y.dtype)
+    tick = np.arange(len(stream))
+    lane = np.maximum.accumulate(np.where(stream == START, tick, 0)) * LANES // len(tick)
+    step = tick - np.searchsorted(lane, np.arange(LANES))[lane]
+    symbols = np.full((step.max() + 1, LANES), START, np.int32)
+    symbols[step, lane] = stream
+    dtype, lengths = state.naive.dtype, np.bincount(lane, minlength=LANES)
+    y = [lanes.zeros(len(state.naive) + 1, dtype) for _ in range(2)]  # with the pool's spare node
     around = neighbourhood(rates.sigma), neighbourhood(rates.temporal_sigma)
-    winners = np.empty(len(symbols), np.int32)
-    _present(state, pool, dense, symbols, rates, shares, *around, y, ranks, winners)
-    return winners
+    work = lanes.zeros(LANES, dtype), lanes.zeros(_SPARE + 1, dtype)
+    winners = np.zeros_like(symbols)
+    _present(state, pool, dense, symbols, lengths, rates, *around, *y, *work, winners)
+    return winners[step, lane]
 
 
 @loop
@@ -83,61 +97,115 @@ def _present(
     pool: Pool,
     dense: np.ndarray | None,
     symbols: np.ndarray,
+    lengths: np.ndarray,
     rates: Rates,
-    shares: np.ndarray,
     around: tuple[np.ndarray, np.ndarray],
     temporal_around: tuple[np.ndarray, np.ndarray],
-    y: np.ndarray,
-    ranks: np.ndarray,
+    now: np.ndarray,
+    before: np.ndarray,
+    tile: np.ndarray,
+    work: np.ndarray,
     winners: np.ndarray,
 ) -> None:
-    sending, naive = state.sending, state.naive
-    previous = 0
-    for tick, symbol in enumerate(symbols):
-        now, before, match = y[tick % 2], y[1 - tick % 2], state.match[symbol]
-        alpha = shares[0]
-        if symbol == START:
-            for i in range(len(naive)):
-                now[i] = alpha * match[i]
+    alpha = now.dtype.type(rates.alpha)
+    changed = around[0] if rates.sigma >= rates.temporal_sigma else temporal_around[0]
+    for step in range(len(symbols)):
+        now, before, shown = before, now, symbols[step]
+        for lane in range(LANES):  # activations count relative to their winner's
+            last = before[winners[step - 1, lane], lane]
+            work[_GAIN, lane] = 0 if shown[lane] == START else (1 - rates.alpha) / last
+        if dense is None:
+            spread(pool, before, now)
         else:
-            if dense is None:
-                spread(pool, before, now)
-            else:
-                for i in range(len(naive)):
-                    now[i] = _dot(dense[i], before)
-            total = _dot(sending, before)
-            gain = shares[1] / before[previous]  # activations count relative to their winner's
-            for i in range(len(naive)):
-                now[i] = alpha * match[i] + gain * (now[i] + naive[i] * total)
-        winner = winners[tick] = _argmax(ranks[tick % 2, :-1])
-        if rates.input:
-            _learn_symbol(state, around, winner, symbol, rates.input)
-        if rates.temporal and symbol != START:
-            if dense is None:
-                naive[winner] *= (1 - rates.temporal) * (naive[winner] > _TINY)
-                reinforce(pool, previous, winner, rates.temporal, rates.floor)
-            else:
-                _learn_dense(state, dense, temporal_around, previous, winner, rates)
-        previous = winner
+            for node in range(len(dense)):
+                store(now, node, _weigh(dense[node], before))
+        store(work, _TOTAL, _weigh(state.sending, before))
+        _activate(state, shown, alpha, now, tile, work)
+        for lane in range(LANES):
+            if work[_WINNER, lane] < 0:
+                _rank(now, work)
+            winner = np.int64(work[_WINNER, lane])
+            previous, winners[step, lane] = np.int64(winners[step - 1, lane]), winner
+            if rates.input == 0 or step >= lengths[lane]:
+                continue
+            _learn_symbol(state, around, winner, shown[lane], rates.input)
+            if shown[lane] != START:
+                if dense is None:
+                    state.naive[winner] *= (1 - rates.temporal) * (state.naive[winner] > _TINY)
+                    reinforce(pool, previous, winner, rates.temporal, rates.floor)
+                else:
+                    _learn_dense(state, dense, temporal_around, previous, winner, rates)
+            for k in range(len(changed)):
+                neighbour = _step(state, winner, changed[k])
+                if neighbour >= 0 and lane + 1 < LANES:
+                    if dense is None:
+                        store(work, _SPARE, gather(pool, before, neighbour))
+                    else:
+                        store(work, _SPARE, _weigh(dense[neighbour], before))
+                    _revise(state, shown, alpha, neighbour, lane + 1, now, work)
 
 
 @loop
-def _dot(a: np.ndarray, b: np.ndarray) -> float:
-    total = a.dtype.type(0)
-    for i in range(len(a)):
-        total += a[i] * b[i]
-    return total
+def _weigh(weights: np.ndarray, y: np.ndarray) -> Any:
+    """``weights @ y``, as two sums that advance together."""
+    even = odd = fill(y.dtype.type(0))
+    for node in range(len(weights)):
+        even, odd = odd, even + fill(weights[node]) * load(y, node)
+    return even + odd
 
 
 @loop
-def _argmax(values: np.ndarray) -> int:
-    best = values[0]
-    for i in range(len(values)):
-        best = max(best, values[i])
-    first = np.int32(len(values))
-    for i in range(len(values)):
-        first = min(first, np.int32(i) if values[i] == best else np.int32(len(values)))
-    return int(first)
+def _activate(
+    state: State, shown: np.ndarray, alpha: Any, y: np.ndarray, tile: np.ndarray, work: np.ndarray
+) -> None:
+    """Turn the learned support in `y` into activation, and find each lane's winner."""
+    naive, gain, total = state.naive, load(work, _GAIN), load(work, _TOTAL)
+    best = winner = number = fill(y.dtype.type(0))
+    for first in range(0, len(naive), LANES):
+        transpose(state.match, shown, first, tile)
+        for k in range(min(LANES, len(naive) - first)):
+            support = load(y, first + k) + fill(naive[np.uint64(first + k)]) * total
+            active = fill(alpha) * load(tile, k) + gain * support
+            store(y, first + k, active)
+            winner = if_greater(active, best, number, winner)
+            best = if_greater(active, best, active, best)
+            number = number + fill(y.dtype.type(1))
+    store(work, _BEST, best)
+    store(work, _WINNER, winner)
+
+
+@loop
+def _rank(y: np.ndarray, work: np.ndarray) -> None:
+    """Find each lane's winner again."""
+    best = winner = number = fill(y.dtype.type(0))
+    for node in range(len(y) - 1):
+        active = load(y, node)
+        winner = if_greater(active, best, number, winner)
+        best = if_greater(active, best, active, best)
+        number = number + fill(y.dtype.type(1))
+    store(work, _BEST, best)
+    store(work, _WINNER, winner)
+
+
+@loop
+def _revise(
+    state: State,
+    shown: np.ndarray,
+    alpha: Any,
+    node: int,
+    first: int,
+    y: np.ndarray,
+    work: np.ndarray,
+) -> None:
+    """Show the lanes from `first` on what a node has just learned."""
+    for lane in range(first, LANES):
+        support = work[_SPARE, lane] + state.naive[node] * work[_TOTAL, lane]
+        y[node, lane] = alpha * state.match[shown[lane], node] + work[_GAIN, lane] * support
+        active = y[node, lane]
+        if active > work[_BEST, lane]:
+            work[_BEST, lane], work[_WINNER, lane] = active, node
+        elif active < work[_BEST, lane] and work[_WINNER, lane] == node:
+            work[_WINNER, lane] = -1  # it may have been overtaken
 
 
 @loop

@@ -7,6 +7,7 @@ from scipy import sparse
 
 from lexlib import data, tsom
 from lexlib.errors import InputError
+from lexlib.tsom import schedule
 
 WORDS = ["car", "pet", "carpet", "wash", "carwash", "petal", "crash", "tar"]
 COUNTS = np.array([5, 5, 1, 5, 1, 2, 2, 3])
@@ -21,6 +22,15 @@ def activate(weights, links, symbol, before, alpha=0.1):
     return x, y.argmax(), y / y.max()
 
 
+def in_turns(words):
+    """Sixteen lanes share out the words, and take turns to show a symbol."""
+    lanes, dealt, total = [[] for _ in range(16)], 0, sum(map(len, words))
+    for word in words:
+        lanes[16 * dealt // total] += word
+        dealt += len(word)
+    return [(n, lane[step]) for step in range(total) for n, lane in enumerate(lanes) if lane[step:]]
+
+
 def plain_training(shape, epochs, seed, sigma, temporal_sigma=0.0, beta=0.0):
     """The dense equations, with the same random numbers."""
     letters = sorted(set("".join(WORDS)))
@@ -33,23 +43,25 @@ def plain_training(shape, epochs, seed, sigma, temporal_sigma=0.0, beta=0.0):
         d = np.linalg.norm(grid - grid[winner], axis=1)
         return np.exp(-(d**2) / (2 * width**2)) * (d <= 2.5 * width) if width else 1.0 * (d == 0)
 
+    rng.random(len(WORDS))
     for epoch in range(epochs):
         u = epoch / (epochs - 1)
         eta_i, eta_t = 0.1 * (0.02 / 0.1) ** u, 0.1 * (0.005 / 0.1) ** u
         shrink = (0.3 / sigma) ** min(1, u * epochs / 6)
-        rng.random(len(WORDS))
-        for word in rng.permutation(np.repeat(np.arange(len(WORDS)), COUNTS)):
-            y, previous = np.zeros(nodes), None
-            for symbol in [0, *(2 + letters.index(letter) for letter in WORDS[word]), 1]:
-                x, winner, y = activate(weights, links, symbol, y)
-                weights += eta_i * near(winner, sigma * shrink)[:, None] * (x - weights)
-                if previous is not None:
-                    rate = eta_t * near(winner, temporal_sigma * shrink)
-                    grown = links[previous] + rate * (1 - links[previous] + beta)
-                    links -= rate * (links + beta)
-                    links[previous] = grown
-                    links = links.clip(0, 1)
-                previous = winner
+        order = rng.permutation(np.repeat(np.arange(len(WORDS)), COUNTS))
+        words = [[0, *(2 + letters.index(letter) for letter in WORDS[w]), 1] for w in order]
+        last = {}
+        for lane, symbol in in_turns(words):
+            y, previous = last[lane] if symbol else (np.zeros(nodes), None)
+            x, winner, y = activate(weights, links, symbol, y)
+            weights += eta_i * near(winner, sigma * shrink)[:, None] * (x - weights)
+            if previous is not None:
+                rate = eta_t * near(winner, temporal_sigma * shrink)
+                grown = links[previous] + rate * (1 - links[previous] + beta)
+                links -= rate * (links + beta)
+                links[previous] = grown
+                links = links.clip(0, 1)
+            last[lane] = y, winner
     return weights, links
 
 
@@ -67,7 +79,7 @@ def model():
 @pytest.mark.parametrize("seed", [0, 1])
 def test_training_equals_the_dense_equations(seed, rule):
     settings = {"shape": (5, 7), "epochs": 8, "seed": seed, "sigma": 1.5, **rule}
-    fast = tsom.train(WORDS, COUNTS, floor=0, check=False, dtype="float64", **settings)
+    fast = tsom.train(WORDS, COUNTS, floor=0, quick=False, check=False, dtype="float64", **settings)
     weights, links = plain_training(**settings)
     np.testing.assert_allclose(fast.weights, weights, atol=1e-9)
     np.testing.assert_allclose(all_links(fast), links, atol=1e-9)
@@ -134,6 +146,44 @@ def test_a_quarter_size_map_learns_the_stimuli():
     assert tsom.quality(learned, items.word)["predicted"] >= 0.4
 
 
+def test_a_long_list_learns_in_few_epochs_and_a_collapse_is_an_error():
+    words = data.english().word[5000:6000]
+    settings = {"tokens": 1000, "shape": (46, 46), "epochs": 12}
+    quality = tsom.quality(tsom.train(words, **settings), words)
+    assert quality["recoding"] >= 0.99 and quality["predicted"] >= 0.33
+    with pytest.raises(InputError, match="failed to learn"):
+        tsom.train(words, quick=False, **settings | {"epochs": 2})
+
+
+def test_the_default_length_keeps_the_work_bounded():
+    assert schedule.length(1600, 34_000) == (100, 1)
+    for nodes, symbols in (3000, 130_000), (14_400, 650_000):
+        epochs, share = schedule.length(nodes, symbols)
+        assert epochs >= 12 and 0.9 < epochs * share * nodes * symbols / schedule.WORK < 1.001
+
+
+def test_a_word_reads_the_same_in_any_list(model):
+    rng = np.random.default_rng(0)
+    words = ["".join(rng.choice(list("carpetwsh"), n)) for n in rng.integers(1, 12, 3500)]
+    together = tsom.chains(model, words)
+    for n in (0, 1, 1700, 2999, 3000, 3499):
+        assert together[n].tolist() == tsom.chains(model, [words[n]])[0].tolist()
+
+
+def test_mean_measures_are_the_means_of_measures(model):
+    maps, words = [model, tsom.train(WORDS, COUNTS, seed=1)], ["carpet", "quiz", "Petal"]
+    each = [tsom.measures(m, words)[["anticipation", "entropy"]] for m in maps]
+    found = tsom.mean_measures(maps, words)
+    np.testing.assert_allclose(found[["anticipation", "entropy"]], sum(each) / 2, atol=1e-5)
+    assert found.entropy.isna().tolist() == (found.word == "quiz").tolist()
+
+
+@pytest.mark.parametrize("setting", ["alpha", "sigma", "beta", "floor", "temporal_sigma", "epochs"])
+def test_a_setting_of_nan_is_refused(setting):
+    with pytest.raises(InputError, match=setting):
+        tsom.train(WORDS, **{setting: np.nan})
+
+
 def test_a_saved_map_reads_as_it_did(model, tmp_path):
     model.save(tmp_path / "map.zip")
     again = tsom.load(tmp_path / "map.zip")
@@ -165,12 +215,13 @@ def test_bad_input_is_named(model, call, message):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_draws_never_reuse_a_constituent_and_pairs_match(seed):
-    items = tsom.stimuli.draw(data.bundled.compounds(), 200, 50, seed=seed, match=True)
+def test_draws_never_reuse_a_constituent(seed):
+    pool = data.bundled.compounds()
+    items = tsom.stimuli.draw(pool, 200, 50, seed=seed)
     assert len(tsom.stimuli.training_set(items)) == 750
-    pairs = items[items.matched]
-    lengths = pd.crosstab([pairs.c1.str.len(), pairs.c2.str.len()], pairs.type)
-    assert (lengths.compound == lengths.pseudo).all() and lengths.pseudo.sum() >= 40
+    more = tsom.stimuli.distinct(items, pool)
+    assert more.word[:250].tolist() == items.word.tolist() and len(more) > 250
+    assert len(tsom.stimuli.training_set(more)) == 3 * len(more)
 
 
 @pytest.mark.parametrize("shared", ["c1", "c2"])
