@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from lexlib import words as spelt
 from lexlib.cache import cached, inputs, locations
 from lexlib.data import bundled as bundled_files
 from lexlib.data import downloads, tokeniser
@@ -27,14 +28,20 @@ def wikipedia() -> Corpus:
     return cached(_tokenised)(_Files(files, checksum), edited=True)
 
 
-def read(path: locations.PathLike) -> Corpus:
+def read(
+    path: locations.PathLike, language: str | None = None, encoding: str | None = None
+) -> Corpus:
     """Tokenise your own text, or fetch the result from the cache if the text is unchanged.
 
     Parameters
     ----------
     path
         A plain-text file or a folder of them, 2 GB at most, in any script that separates its
-        words. Files are UTF-8, UTF-16 or Windows-1252, and may be packed as .gz, .bz2 or .xz.
+        words. Files may be packed as .gz, .bz2 or .xz.
+    language
+        It gives the rule for lower case, and the code page of a file that is not Unicode.
+    encoding
+        For a file that is neither Unicode nor in its language's Windows code page.
 
     Notes
     -----
@@ -52,7 +59,8 @@ def read(path: locations.PathLike) -> Corpus:
     except OSError as error:
         raise InputError(f"{Path(error.filename).name}: {error.strerror}") from None
     inputs.record(f"own/{place.name}", checksum)
-    return cached(_tokenised)(_Files(files, checksum, place.name), edited=False)
+    source = _Files(files, checksum, place.name)
+    return cached(_tokenised)(source, False, spelt.language(language), encoding)
 
 
 @dataclass(frozen=True)
@@ -78,9 +86,13 @@ def _joint(checksums: list[str]) -> str:
     return hashlib.sha256("".join(checksums).encode()).hexdigest()
 
 
-def _tokenised(source: _Files, edited: bool) -> Corpus:
+def _tokenised(
+    source: _Files, edited: bool, language: str = "en", encoding: str | None = None
+) -> Corpus:
     """`edited` text has a paragraph a line, and headings: sentences under 4 tokens are dropped."""
-    words, tokens, opens = tokeniser.tokenise(source.files, source.name, may_wrap=not edited)
+    words, tokens, opens = tokeniser.tokenise(
+        source.files, source.name, not edited, language, encoding
+    )
     if edited:
         keep = _without_short_sentences(opens, 4)
         tokens, opens = tokens[keep], opens[keep]
@@ -91,7 +103,7 @@ def _tokenised(source: _Files, edited: bool) -> Corpus:
     bounds = np.append(np.flatnonzero(opens), len(opens))
     for n in np.flatnonzero(np.diff(bounds) > LONGEST_SENTENCE):
         opens[bounds[n] + LONGEST_SENTENCE : bounds[n + 1] : LONGEST_SENTENCE] = SENTENCE
-    return ranked(words, tokens, opens, "en")
+    return ranked(words, tokens, opens, language)
 
 
 def _without_short_sentences(opens: np.ndarray, shortest: int) -> np.ndarray:

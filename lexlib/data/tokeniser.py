@@ -12,15 +12,17 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from bs4 import UnicodeDammit
 
 from lexlib.compute import kernel, progress
+from lexlib.data import codepages
 from lexlib.data.texts import DOCUMENT, SENTENCE
 from lexlib.errors import InputError
+from lexlib.words import lower
 
 LARGEST = 2_000_000_000
 LIMIT = "the limit is 2 GB of text"
 BLOCK = 1 << 22
+_ADVICE = "Save it as UTF-8, or set its language"
 
 # The classes of character. Those up to _MARK continue a word.
 _LOWER, _LETTER, _MARK, _JOINER, _QUOTE, _SPACE, _STOP, _FULL_STOP, _LINE, _DOC, _OTHER = range(11)
@@ -46,7 +48,7 @@ _OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open
 
 
 def tokenise(
-    files: list[Path], name: str, may_wrap: bool
+    files: list[Path], name: str, may_wrap: bool, language: str, encoding: str | None
 ) -> tuple[list[str], np.ndarray, np.ndarray]:
     """The word types; each token's index among them; and the largest unit that it opens, or 0."""
     words: dict[str, int] = {}
@@ -57,7 +59,7 @@ def tokenise(
     size = 0
     for file in progress(files, "Tokenising") if len(files) > 1 else files:
         state = np.array([DOCUMENT, 0])
-        for n, text in enumerate(_blocks(file)):
+        for n, text in enumerate(_blocks(file, language, encoding)):
             if (size := size + len(text)) > LARGEST:
                 raise InputError(f"{name}: too large once unpacked; {LIMIT}")
             if n == 0:
@@ -72,7 +74,7 @@ def tokenise(
                 spelt = np.resize(spelt, len(slots))
             codes, new = _number(hashes, slots, forms)
             spans = zip(starts[new].tolist(), ends[new].tolist(), strict=True)
-            found = [words.setdefault(_spelling(text[a:b]), len(words)) for a, b in spans]
+            found = [words.setdefault(_spelling(text[a:b], language), len(words)) for a, b in spans]
             spelt[forms : forms + len(found)] = found
             forms += len(found)
             ids.append(spelt[codes])
@@ -80,7 +82,7 @@ def tokenise(
     return list(words), np.concatenate(ids), np.concatenate(opens)
 
 
-def _blocks(file: Path) -> Iterator[str]:
+def _blocks(file: Path, language: str, encoding: str | None) -> Iterator[str]:
     """A file's text, in pieces that end with a line or, in a very long line, with a word."""
     opener = _OPENERS.get(file.suffix.lower(), open)
     try:
@@ -90,8 +92,7 @@ def _blocks(file: Path) -> Iterator[str]:
             head = head[: next((n for n in range(BLOCK - 2, 0, -2) if head[n] <= 32), BLOCK)]
         if not head:
             return
-        encoding = UnicodeDammit(head, user_encodings=["utf-8", "windows-1252"]).original_encoding
-        with opener(file, "rt", encoding=encoding) as stream:
+        with opener(file, "rt", encoding=_encoding(file, head, language, encoding)) as stream:
             while text := stream.read(BLOCK):
                 text += stream.readline(BLOCK // 4)
                 while not text[-1].isspace() and len(text) < 2 * BLOCK and (c := stream.read(1)):
@@ -103,6 +104,26 @@ def _blocks(file: Path) -> Iterator[str]:
         raise InputError(f"{file.name}: not plain text in one encoding; save it as UTF-8") from None
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise InputError(f"{file.name}: cannot be read ({error})") from None
+
+
+def _encoding(file: Path, head: bytes, language: str, named: str | None) -> str:
+    """Unicode, or the encoding named, or the language's code page if the words then fit it."""
+    if b"\0" in head and not head.startswith((b"\xff\xfe", b"\xfe\xff")) and not named:
+        raise InputError(f"{file.name}: not plain text; save it as UTF-8 text")
+    try:
+        text, encoding = codepages.decode(file.name, head, language, named)
+    except InputError as error:
+        raise InputError(str(error).replace(codepages.ADVICE, _ADVICE)) from None
+    if not named and not encoding.startswith("utf"):
+        accented = [w for w in re.findall(r"[^\W\d_]+", text[:100_000]) if not w.isascii()][:300]
+        odd = [
+            word
+            for word in accented
+            if codepages.foreign([word], encoding, None if language == "en" else language)
+        ]
+        if len(odd) > max(len(accented) / 4, 2):
+            raise InputError(f"{file.name}: {odd[0]!r} looks garbled in {encoding}. {_ADVICE}")
+    return "utf-8-sig" if encoding == "utf-8" else encoding
 
 
 def _check_spaced(text: str, file: Path) -> None:
@@ -132,11 +153,11 @@ def _prepared(text: str, width: int) -> str:
     return "".join(s[:-1] + " " if s[-1] == "\n" and len(s) > 0.6 * width else s for s in lines)
 
 
-def _spelling(word: str) -> str:
-    if word.isascii():
+def _spelling(word: str, language: str) -> str:
+    if word.isascii() and "I" not in word:
         return word.lower()
-    plain = unicodedata.normalize("NFC", word.translate(_SPELLING)).replace("İ", "i")
-    return unicodedata.normalize("NFC", plain.lower())
+    plain = unicodedata.normalize("NFC", word.translate(_SPELLING))
+    return lower(plain.replace("İ", "i"), language)
 
 
 @functools.cache

@@ -14,6 +14,7 @@ from lexlib.dsm.scores import (
     load,
     look_up,
     measures,
+    nearest,
     neighbours,
     rank,
     select,
@@ -23,6 +24,7 @@ from lexlib.dsm.space import Space
 from lexlib.dsm.taxonomy import MEASURES, Taxonomy, from_wordnet
 from lexlib.dsm.training import train, train_variants
 from lexlib.dsm.tuning import priming_score, tune
+from lexlib.dsm.word_measures import consistency, project, scale, usage
 
 __all__ = [
     "MEASURES",
@@ -30,6 +32,7 @@ __all__ = [
     "Space",
     "Taxonomy",
     "blend",
+    "consistency",
     "coverage",
     "density",
     "from_associations",
@@ -39,13 +42,17 @@ __all__ = [
     "look_up",
     "main_axes",
     "measures",
+    "nearest",
     "neighbours",
     "pairs",
     "priming_score",
+    "project",
     "rank",
+    "scale",
     "select",
     "similarity",
     "train",
     "train_variants",
     "tune",
+    "usage",
 ]

@@ -77,6 +77,7 @@ def cooccurrence(
           that never meets. A wider window raises it by construction.
         - ``pmi``: the same, less the log of the mean number of words in a window.
         - ``t``: the count less that expected by chance, over the square root of the count.
+        - ``expected``: the count by chance.
     """
     a, b = look_up(corpus, primes), look_up(corpus, targets)
     if len(a) != len(b):
@@ -98,4 +99,11 @@ def cooccurrence(
         "pmi": np.where(met > 0, np.log2(some / (chance * (width or 1))), 0),
         "t": np.where(met > 0, (met - chance * width) / np.sqrt(some), 0),
     }
+    table["expected"] = chance * width
     return pd.DataFrame(table, known).reindex(range(len(a)))
+
+
+def association(corpus: Corpus, primes: Iterable[str], targets: Iterable[str]) -> np.ndarray:
+    """log2 of a pair's meetings in a sentence over those expected, with 1 added to each."""
+    found = cooccurrence(corpus, primes, targets, None)
+    return np.log2((found["count"] + 1) / (found["expected"] + 1)).to_numpy()

@@ -95,9 +95,10 @@ def coverage(similarities: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(columns).rename_axis("model")
 
 
-def _nearest(
+def nearest(
     model: Model, words: list[str], k: int, among: int | None
 ) -> tuple[np.ndarray, np.ndarray]:
+    """The rows of each word's `k` `neighbours`, or -1, and their similarities."""
     if k < 1 or (among is not None and among < 1):
         raise InputError(f"k and among must be at least 1, not {k} and {among}")
     (asked,) = _rows(model, words)
@@ -124,7 +125,7 @@ def neighbours(
     `among` searches only that many of the model's words: in a trained space, the most frequent.
     """
     words = spelt.listed(words)
-    rows, values = _nearest(model, words, k, among)
+    rows, values = nearest(model, words, k, among)
     return pd.DataFrame(
         {
             "word": [word for word in words for _ in range(k)],
@@ -139,7 +140,7 @@ def density(
     model: Model, words: Iterable[str], k: int = 10, *, among: int | None = None
 ) -> np.ndarray:
     """Semantic neighbourhood density: each word's mean similarity to its `k` `neighbours`."""
-    return _nearest(model, spelt.listed(words), k, among)[1].mean(axis=1)
+    return nearest(model, spelt.listed(words), k, among)[1].mean(axis=1)
 
 
 def rank(

@@ -3,7 +3,7 @@
 import functools
 import json
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from lexlib.cache import locations
 from lexlib.data import encoders
 from lexlib.data.texts import Corpus, joined
 from lexlib.data.vectors import read
+from lexlib.dsm.space import without_blanks
 from lexlib.errors import InputError, Lacking
 from lexlib.recipes.resources import Resources
 from lexlib.words import listed, name, typed
@@ -27,7 +28,8 @@ USUAL: dict[str, dict[str, Any]] = {
 }
 """The models whose blend gives a corpus's meanings, with settings that no response time chose."""
 COMMON = 20_000
-"""An encoder has no list of words, so it is given this many of the language's commonest."""
+"""Neighbours and main axes come from this many of the commonest words, whatever the items."""
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _WIDE = ("hal", "beagle")
 _LARGE = 10_000_000  # words in a corpus
 
@@ -63,7 +65,7 @@ def suited(
 def train(
     text: Corpus, model: str, settings: dict[str, Any], seed: int = 0, words: Iterable[str] = ()
 ) -> dsm.Space:
-    """`dsm.train`, cached. HAL and BEAGLE are wide and quick, so they keep only `words`, if given."""
+    """`dsm.train`, cached. HAL and BEAGLE are wide, so they keep only `words`, if given."""
     options = dict(sorted(settings.items())) | {"seed": 0 if model == "hal" else seed}
     if model not in _WIDE or not (wanted := listed(words)):
         return cache.cached(dsm.train)(text, model, **options)
@@ -120,31 +122,59 @@ def blended(text: Corpus, most: int, seed: int) -> dsm.Space:
 
 def from_corpus(resources: Resources) -> dsm.Space:
     """The meanings that `corpus` gives."""
-    most = resources.size(offline=300, paper=300, smoke=30)
-    return cache.cached(blended)(corpus(resources), most, resources.seed)
+    return cache.cached(blended)(corpus(resources), _dimensions(resources), resources.seed)
 
 
-def from_vectors(
-    resources: Resources, words: list[str] | None, common: int = 0
-) -> tuple[dsm.Space, set[str]]:
-    """The user's vectors for `words` and the first `common`; and which were built from subwords."""
+def _dimensions(resources: Resources) -> int:
+    return resources.size(offline=300, paper=300, smoke=30)
+
+
+def reads_text(resources: Resources) -> bool:
+    """Whether a corpus is in use. Ours is not, if the user has brought meanings of another kind."""
+    return bool(resources.corpus or not (resources.vectors or resources.encoder))
+
+
+def usage(resources: Resources) -> pd.DataFrame:
+    """`dsm.usage` for every word of the `corpus`."""
+    return cache.cached(_usage)(corpus(resources), _dimensions(resources), resources.seed)
+
+
+def _usage(text: Corpus, most: int, seed: int) -> pd.DataFrame:
+    return dsm.usage(text, cache.cached(blended)(text, most, seed))
+
+
+def pretrained(words: Iterable[str]) -> dsm.Space:
+    """`ENCODER`'s vectors for some English words."""
+    asked = sorted(set(map(typed, words)))
+    return dsm.Space(asked, cache.cached(encoders.encode)(encoders.load(ENCODER), asked))
+
+
+class Meanings(NamedTuple):
+    """A space, the words that were `built` from their parts, and how many `common` ones lead it."""
+
+    space: dsm.Space
+    built: set[str]
+    common: int
+
+
+def _from_vectors(resources: Resources, words: list[str] | None, common: int) -> Meanings:
     if isinstance(resources.vectors, dsm.Space):
-        return resources.vectors, set()
-    found, rows, built = read(resources.vectors, words, resources.language, common)
-    return dsm.Space(found, rows, resources.language), set(found[len(found) - built :])
+        found, rows, built = resources.vectors.words, resources.vectors.vectors, 0
+    else:
+        found, rows, built = read(resources.vectors, words, resources.language, common)
+    size = len(found) - built
+    first = int(rows[: min(common, size)].any(axis=1).sum())
+    return Meanings(without_blanks(found, rows, resources.language), set(found[size:]), first)
 
 
-def from_encoder(
-    resources: Resources, words: list[str], common: int = 0
-) -> tuple[dsm.Space, set[str]]:
-    """The encoder's vectors for the `common` words and then `words`; and which it built of parts."""
+def _from_encoder(resources: Resources, words: list[str], common: int) -> Meanings:
     model = encoders.load(resources.encoder)
     first = _commonest(resources, common) if common else []
     rest = [*dict.fromkeys([*first, *words])][len(first) :]
     parts = [cache.cached(encoders.encode)(model, first)] if first else []
     rows = np.vstack([*parts, encoders.encode(model, rest)])
     built = np.array(words, object)[~encoders.is_whole(model, words)] if words else []
-    return dsm.Space([*first, *rest], rows, resources.language), set(built)
+    return Meanings(dsm.Space([*first, *rest], rows, resources.language), set(built), len(first))
 
 
 def _commonest(resources: Resources, most: int) -> list[str]:
@@ -154,19 +184,18 @@ def _commonest(resources: Resources, most: int) -> list[str]:
     return [*dict.fromkeys(word for word in known if word.isalpha())][:size]
 
 
-def around(
-    resources: Resources, words: Iterable[str] | None, common: int = 0
-) -> tuple[dsm.Space, set[str]]:
-    """A space with at least `words` and the `common` commonest; and those built from their parts.
+def around(resources: Resources, words: Iterable[str] | None, common: int = 0) -> Meanings:
+    """A space with at least `words` (None is all) and the `common` commonest.
 
     Vectors come before an encoder, and an encoder before a corpus.
     """
     asked = None if words is None else list(dict.fromkeys(map(typed, listed(words))))
     if resources.vectors:
-        return from_vectors(resources, asked, common)
+        return _from_vectors(resources, asked, common)
     if resources.encoder:
-        return from_encoder(resources, asked or [], COMMON if asked is None else common)
-    return from_corpus(resources), set()
+        return _from_encoder(resources, asked or [], COMMON if asked is None else common)
+    space = from_corpus(resources)
+    return Meanings(space, set(), min(common, len(space.words)))
 
 
 def for_language(
@@ -184,8 +213,8 @@ def for_language(
     if dimensions is not None and dimensions < 1:
         raise InputError(f"dimensions must be at least 1, not {dimensions}")
     asked = None if words is None else listed(words)
-    space, _ = around(resources, asked, COMMON if dimensions else 0)
-    axes = space
+    space, _, common = around(resources, asked, COMMON if dimensions else 0)
+    axes = dsm.Space(space.words[:common], space.vectors[:common])
     if asked is not None:
         space = dsm.select(space, asked)
     return dsm.main_axes(space, dimensions, of=axes) if dimensions else space

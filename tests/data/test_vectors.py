@@ -7,7 +7,7 @@ import pytest
 
 from lexlib import data
 from lexlib.cache import locations
-from lexlib.data import vectors
+from lexlib.data import vector_formats
 from lexlib.errors import InputError
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -21,7 +21,7 @@ def read(tmp_path, content, name="v.txt", **options):
 def test_agrees_with_gensim(monkeypatch):
     from gensim.models import KeyedVectors
 
-    monkeypatch.setattr(vectors, "_BLOCK", 7)
+    monkeypatch.setattr(vector_formats, "_BLOCK", 7)
     file = locations.BUNDLED / "examples/vectors.txt"
     words, array = data.read_vectors(file)
     reference = KeyedVectors.load_word2vec_format(file)
@@ -45,7 +45,7 @@ def test_formats(tmp_path, name, content):
 
 @pytest.mark.parametrize("block", [1, 100])
 def test_the_lower_case_form_wins_and_then_the_first(tmp_path, monkeypatch, block):
-    monkeypatch.setattr(vectors, "_BLOCK", block)
+    monkeypatch.setattr(vector_formats, "_BLOCK", block)
     text = "Cat 1 1\nParis 2 2\ncat 3 3\nPARIS 4 4\ncat 5 5\n. . . 6 6\n"
     words, array = read(tmp_path, text)
     assert (words, array[:, 0].tolist()) == (["cat", "paris", ". . ."], [3, 2, 6])
