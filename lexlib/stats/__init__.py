@@ -1,4 +1,4 @@
-"""Mixed models that match lme4 and lmerTest, confidence intervals and Bayes factors."""
+"""Mixed models that match lme4, lmerTest, glmmTMB and emmeans, intervals and Bayes factors."""
 
 from lexlib.stats.fit import Fit
 from lexlib.stats.intervals import (
@@ -10,6 +10,7 @@ from lexlib.stats.intervals import (
     proportion,
 )
 from lexlib.stats.models import compare, glmer, lm, lmer
+from lexlib.stats.simulation import power, variance_intervals
 from lexlib.stats.summaries import mean_over, means
 from lexlib.stats.tables import coefficients, describe, table
 from lexlib.stats.tables import read as read_fit
@@ -33,7 +34,9 @@ __all__ = [
     "mean",
     "mean_over",
     "means",
+    "power",
     "proportion",
     "read_fit",
     "table",
+    "variance_intervals",
 ]
