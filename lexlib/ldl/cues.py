@@ -204,11 +204,11 @@ def _build(
         if problem := _fault(parts, boundary):
             raise InputError(f"form {row}, {separator.join(parts)[:60]!r}, {problem}")
         padded = (boundary, *parts, boundary)
-        grams = [padded[i : i + n] for i in range(max(len(padded) - n + 1, 1))]
+        starts = range(max(len(padded) - n + 1, 1))
         if grow:
-            paths.append([columns.setdefault(gram, len(columns)) for gram in grams])
+            paths.append([columns.setdefault(padded[i : i + n], len(columns)) for i in starts])
         else:
-            paths.append([columns.get(gram, -1) for gram in grams])
+            paths.append([columns.get(padded[i : i + n], -1) for i in starts])
     rows, _, flat = flatten(paths)
     known = flat >= 0
     entries = np.ones(known.sum()), (rows[known], flat[known])

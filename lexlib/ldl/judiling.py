@@ -66,8 +66,9 @@ def _uncertainty(cosines: np.ndarray) -> np.ndarray:
     return (ordered - ordered[:, :1]) @ np.arange(ordered.shape[1], dtype=float) / spread
 
 
-def _comprehension_uncertainty(items: Items) -> np.ndarray:
-    known, asked = np.nan_to_num(neighbours.unit(items.model.meanings)), items.estimates
+def comprehension_uncertainty(items: Items, most: int | None = None) -> np.ndarray:
+    """The uncertainty among the meanings of the model's first `most` words."""
+    known, asked = np.nan_to_num(neighbours.unit(items.model.meanings[:most])), items.estimates
     return _blockwise(lambda at: _uncertainty(neighbours.unit(asked[at]) @ known.T), len(asked))
 
 
@@ -108,6 +109,25 @@ def _last_support(items: Items) -> np.ndarray:
     return items.summed(items.supports * (positions == lengths[rows] - 1))
 
 
+def _target_entropy(items: Items) -> np.ndarray:
+    """The entropy of the supports above 0 along the item's own path; 0 if there are none."""
+    kept = items.supports.clip(0)
+    totals = items.summed(kept)[items.steps[0]]
+    return items.summed(special.entr(kept / np.where(totals > 0, totals, 1))) / np.log(2)
+
+
+def loads(items: Items) -> np.ndarray:
+    """At each of the `steps`, the correlation of the cue's row of F with the estimated meaning."""
+    rows, _, columns = items.steps
+    s, f = (neighbours.unit(x, centre=True) for x in (items.estimates, items.model.comprehension))
+    return products(s, rows, f, columns).clip(-1, 1)
+
+
+def _mean_load(items: Items) -> np.ndarray:
+    counts = items.summed(np.ones(len(items.steps[0])))
+    return items.summed(loads(items)) / np.where(counts, counts, np.nan)
+
+
 def _positional(items: Items, rows: np.ndarray, at: np.ndarray, cues: np.ndarray) -> np.ndarray:
     """Ŷ, the support for each cue at its position. It is 0 where no word had the cue."""
     seen = items.model.cues.positions
@@ -120,13 +140,15 @@ def _positional(items: Items, rows: np.ndarray, at: np.ndarray, cues: np.ndarray
 OF_FORMS: dict[str, Callable[[Items], np.ndarray]] = {
     "L1Shat": lambda items: np.abs(items.estimates).sum(axis=1),
     "L2Shat": lambda items: np.linalg.norm(items.estimates, axis=1),
-    "ComprehensionUncertainty": _comprehension_uncertainty,
+    "ComprehensionUncertainty": comprehension_uncertainty,
     "DistanceTravelledF": lambda items: _travelled(items, items.model.comprehension),
     "DistanceTravelledG": lambda items: _travelled(items, items.model.production.T),
+    "FunctionalLoad": _mean_load,
     "CPrecision": _c_precision,
     "L1Chat": _l1_chat,
     "SemanticSupportForForm": lambda items: items.summed(items.supports),
     "LastSupport": _last_support,
+    "TargetPathEntropy": _target_entropy,
     "TargetPathSum": lambda items: items.summed(_positional(items, *items.steps)),
     "ProductionUncertainty": _production_uncertainty,
 }

@@ -62,10 +62,12 @@ class Model:
             raise InputError("the indirect route and DRC need spellings= in ldl.fit")
         return split_by(self.spellings, "", self.spelling_n, self.boundary)
 
-    def align(self, forms: Iterable[Form] | None, notation: str | None = None) -> Cues:
+    def align(self, forms: Iterable[Form] | Cues | None, notation: str | None = None) -> Cues:
         """The cues of these forms, over the words' columns. With no forms, the words' own."""
         if forms is None:
             return self.cues
+        if isinstance(forms, Cues):
+            return forms if forms.columns is self.cues.columns else self.align(forms.forms)
         return self.cues.align(spoken(forms, self.language, notation) if self.language else forms)
 
     @property
@@ -184,11 +186,7 @@ def fit(
     if not cues.forms:
         raise InputError("there are no words to learn")
     vectors = checked_meanings(meanings, cues.forms)
-    if len(cues.columns) * vectors.shape[1] > MOST_NUMBERS:
-        raise InputError(
-            f"{len(cues.columns):,} cues by {vectors.shape[1]:,} dimensions are over the limit "
-            f"of {MOST_NUMBERS:,} weights"
-        )
+    check_size(len(cues.columns), vectors.shape[1])
     written = None
     if spellings is not None:
         written = split_by(spellings, "", spelling_n, boundary).forms
@@ -213,6 +211,15 @@ def fit(
     model = replace(blank, comprehension=blank.learn(cues.matrix, vectors))
     vars(model)["cues"] = cues  # spares building them again
     return model
+
+
+def check_size(cues: int, dimensions: int) -> None:
+    """Refuse a mapping that would not fit in memory."""
+    if cues * dimensions > MOST_NUMBERS:
+        raise InputError(
+            f"{cues:,} cues by {dimensions:,} dimensions are over the limit "
+            f"of {MOST_NUMBERS:,} weights"
+        )
 
 
 def match_rows(count: int, what: str, forms: list[str]) -> None:

@@ -32,7 +32,7 @@ _NEAREST = {"NNC", "EDNN", "SemanticDensity"}
 
 
 def comprehend(
-    model: Model, forms: Iterable[Form] | None = None, *, notation: str | None = None
+    model: Model, forms: Iterable[Form] | Cues | None = None, *, notation: str | None = None
 ) -> np.ndarray:
     """The meanings that the model gives these forms, or its own words: the matrix Ŝ = CF."""
     return model.align(forms, notation).matrix @ model.comprehension
@@ -115,7 +115,7 @@ def produce(
 @one_thread
 def measures(
     model: Model,
-    forms: Iterable[Form] | None = None,
+    forms: Iterable[Form] | Cues | None = None,
     names: Iterable[str] | None = None,
     *,
     spellings: Iterable[str] | None = None,
@@ -218,12 +218,11 @@ def functional_load(
     s = cues.matrix @ f if meanings is None else _given(model, meanings, cues)
     items = judiling.Items(model, cues, s, s)
     rows, positions, columns = items.steps
-    units = neighbours.unit(s, centre=True), neighbours.unit(f, centre=True)
     squares = (s * s).sum(axis=1)[rows] + (f * f).sum(axis=1)[columns]
     table = pd.DataFrame({"item": rows, "position": positions})
     return table.assign(
         cue=_named(cues.names, columns),
-        correlation=judiling.products(units[0], rows, units[1], columns).clip(-1, 1),
+        correlation=judiling.loads(items),
         mse=(squares - 2 * judiling.products(s, rows, f, columns)).clip(0) / s.shape[1],
         support=items.supports,
     )

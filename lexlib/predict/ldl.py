@@ -5,80 +5,113 @@ import pandas as pd
 
 from lexlib import cache, ldl, words
 from lexlib.errors import InputError
+from lexlib.ldl import judiling
 from lexlib.predict.items import prepare
 from lexlib.recipes import Resources
 from lexlib.recipes import ldl as recipe
 
-# For each model: our column, and the measure that fills it.
-_READ = {"alc": "ALC", "nnc": "NNC", "ednn": "EDNN", "neighbour": "neighbour"}
-_READ |= {"density": "SemanticDensity", "distance": "DistanceTravelledF"}
-_READ |= {"c_precision": "CPrecision", "l1_chat": "L1Chat", "last_support": "LastSupport"}
-_READ |= {"unseen": "unseen"}
-_FOUR = {"four_l2": "L2Shat", "four_unseen": "unseen"}
-_PRACTISED = {"fil_l2": "L2Shat", "fil_alc": "ALC", "fil_nnc": "NNC"}
-_PRACTISED |= {"fil_support": "SemanticSupportForForm"}
-_HEARD = {"heard_alc": "ALC", "heard_nnc": "NNC", "heard_l2": "L2Shat", "heard_unseen": "unseen"}
-
+RIVALS = 1000
+"""Uncertainty is among this many of the commonest words."""
+EARLY = 10
+"""A ridge this many times as strong stands for a tenth of the practice."""
 COLUMNS = {
+    "fil_l2": "The length of the meaning read from runs of five letters, by frequency-informed "
+    "learning. A strong meaning speeds a word and slows a nonword",
+    "early_l2": "The same after a tenth of the practice, when only common cues have been learned",
+    "l2": "The same when every word counts alike, so that large families matter more",
+    "word3": "The support from letter trigrams for a lexome that all words share: the evidence "
+    "that the item is a word",
+    "word4": "The same from runs of four letters, which are about the size of an affix",
+    "word5": "The same from runs of five letters, which are about the size of a stem",
     "alc": "The mean correlation of the meaning read from letter trigrams with the words' meanings",
-    "nnc": "Its highest correlation with another word's meaning",
+    "nnc": "Its highest correlation with another word's meaning, which may compete",
+    "neighbour": "That word",
     "ednn": "Its distance to the nearest other word's meaning",
-    "neighbour": "The word that has the highest correlation",
-    "density": "The mean of the eight highest correlations",
-    "distance": "How far the trigrams' meanings lie apart, summed from first to last",
+    "density": "The mean of its eight highest correlations: how crowded its neighbourhood is",
+    "uncertainty": "How many of the 1,000 commonest words are nearly as like it as the likest",
+    "distance": "How far the meaning has to travel, from each trigram's to the next one's",
+    "load": "The trigrams' mean functional load: how well each alone points to that meaning",
+    "support": "The meaning's summed support for the item's trigrams, which confirms the reading",
+    "last_support": "Its support for the last trigram, where inflections are",
+    "path_entropy": "How evenly that support is spread along the item, in bits",
     "c_precision": "The correlation of the trigrams that the meaning calls up with the item's own",
-    "l1_chat": "The summed size of the meaning's supports for all trigrams",
-    "last_support": "The meaning's support for the item's last trigram",
-    "unseen": "The share of the item's trigrams that no word has",
-    "four_l2": "The length of the meaning read from runs of four letters",
-    "four_unseen": "The share of those runs that no word has",
-    "fil_l2": "That length after frequency-informed learning",
-    "fil_alc": "The mean correlation of that meaning with the words' meanings",
-    "fil_nnc": "Its highest correlation with another word's meaning",
-    "fil_support": "Its summed support for the item's own runs of four letters",
-    "heard_alc": "The mean correlation of the meaning heard from triphones with the words'",
-    "heard_nnc": "Its highest correlation with another word's meaning",
-    "heard_l2": "Its length",
-    "heard_unseen": "The share of the item's triphones that no word has",
-    "agreement": "The correlation between the meanings read from trigrams and heard from triphones",
+    "l1_chat": "The summed size of its supports for all trigrams: the competition among forms",
+    "unseen": "The share of the item's trigrams that no word has. They are ignored",
+    "heard_word": "As word4, from runs of four phones: how much the item sounds like a word",
+    "heard_l2": "As fil_l2, from runs of four phones",
+    "heard_alc": "As alc, from triphones",
+    "heard_nnc": "As nnc, from triphones",
+    "agreement": "The correlation of the meanings read and heard. Routes that agree settle sooner",
     "trained_on": "Whether the models learned the word",
 }
 """The columns that `predict.words` takes, with their meanings."""
+_READ = {"ALC": "alc", "NNC": "nnc", "EDNN": "ednn", "SemanticDensity": "density"}
+_READ |= {"DistanceTravelledF": "distance", "FunctionalLoad": "load", "L1Chat": "l1_chat"}
+_READ |= {"SemanticSupportForForm": "support", "LastSupport": "last_support"}
+_READ |= {"TargetPathEntropy": "path_entropy", "CPrecision": "c_precision"}
 
 
 def for_items(resources: Resources, items: pd.DataFrame, shuffled: bool = False) -> pd.DataFrame:
     """`COLUMNS` and ``reason``. With `shuffled`, each word has learned another's meaning."""
-    models = recipe.for_language(resources, shuffled)
-    given = items.reset_index(drop=True)
-    faults = _faults(given["spelling"], "spelling")
-    written = given.loc[faults == "", "spelling"]
-    read = _measured(models.reader, written, _READ)
-    runs = _measured(models.fourgrams, written, _FOUR).drop(columns="reason")
-    runs = runs.join(_measured(models.practised, written, _PRACTISED).drop(columns="reason"))
-    runs[runs["four_unseen"] == 1] = runs.fillna(0)  # no run is known, so no meaning is evoked
-    table = read.join(runs).reindex(given.index)
-
-    unheard = _unheard(models, given)
-    spoken = given.loc[(faults == "") & (unheard == "")]
-    if models.listener and len(spoken):
-        sounds, spellings = spoken["pronunciation"], spoken["spelling"]
-        heard = _measured(models.listener, sounds, _HEARD, spellings=spellings, notation="ipa")
-        by_ear = ldl.comprehend(models.listener, sounds, notation="ipa")
-        heard["agreement"] = ldl.consistency(ldl.comprehend(models.reader, spellings), by_ear)
-        unheard[spoken.index] = _within(heard.pop("reason"), "pronunciation")
-        table = table.join(heard)
-    faults[written.index] = _within(read["reason"], "spelling")
+    models, given = recipe.for_language(resources, shuffled), items.reset_index(drop=True)
+    faults, unheard = _faults(given["spelling"], "spelling"), _unheard(models, given)
+    parts = [pd.DataFrame(index=given.index)]
+    if len(written := given[faults == ""]):
+        parts.append(_by_eye(models, written["spelling"]))
+        faults[written.index] = _within(parts[-1].pop("reason"), "spelling")
+    if len(spoken := written[unheard[written.index] == ""]):
+        parts.append(_by_ear(models, spoken))
+        unheard[spoken.index] = _within(parts[-1].pop("reason"), "pronunciation")
+    table = pd.concat(parts, axis=1).reindex(given.index)
     table["trained_on"] = words.look_up(given["word"], models.lexicon["word"], models.language) >= 0
-    reasons = ["; ".join(filter(None, pair)) for pair in zip(faults, unheard, strict=True)]
+    pairs = zip(faults.tolist(), unheard.tolist(), strict=True)
+    reasons = ["; ".join(filter(None, (models.lacking, *pair))) for pair in pairs]
     return table.reindex(columns=list(COLUMNS)).assign(reason=reasons)
 
 
-def _measured(
-    model: ldl.Model, forms: pd.Series, names: dict[str, str], **more: pd.Series | str
-) -> pd.DataFrame:
-    wanted = [name for name in names.values() if name in ldl.ALL_MEASURES]
-    found = ldl.measures(model, forms, wanted, **more).set_axis(forms.index)  # type: ignore[arg-type]
-    return found[[*names.values(), "reason"]].set_axis([*names, "reason"], axis=1)
+def _by_eye(models: recipe.Models, spellings: pd.Series) -> pd.DataFrame:
+    cues = {n: models.cues(n).align(spellings) for n in (3, 4, 5)}
+    table = pd.DataFrame({f"word{n}": c.matrix @ models.wordness(n) for n, c in cues.items()})
+    if models.lacking:
+        table = table.assign(unseen=cues[3].unseen, reason=_unknown(cues[3]))
+    else:
+        table = table.join(ldl.measures(models.reader, cues[3], list(_READ)).rename(columns=_READ))
+        estimates = ldl.comprehend(models.reader, cues[3])
+        understood = judiling.Items(models.reader, cues[3], estimates, estimates)
+        table["uncertainty"] = judiling.comprehension_uncertainty(understood, RIVALS)
+        table["l2"] = _length(models.model(5), cues[5])
+        table["fil_l2"] = _length(models.model(5, practised=True), cues[5])
+        table["early_l2"] = _length(models.model(5, practised=True, damping=EARLY), cues[5])
+    return _blank(table, cues[3]).set_axis(spellings.index)
+
+
+def _by_ear(models: recipe.Models, items: pd.DataFrame) -> pd.DataFrame:
+    sounds = recipe.sounds(items["pronunciation"].tolist(), models.language)
+    three, four = (models.cues(n, heard=True).align(sounds) for n in (3, 4))
+    table = pd.DataFrame({"heard_word": four.matrix @ models.wordness(4, heard=True)})
+    if models.lacking:
+        table["reason"] = _unknown(three)
+    else:
+        found = ldl.measures(models.listener, three, ["ALC", "NNC"], spellings=items["spelling"])
+        table[["heard_alc", "heard_nnc", "reason"]] = found[["ALC", "NNC", "reason"]]
+        table["heard_l2"] = _length(models.model(4, heard=True, practised=True), four)
+        by_eye = ldl.comprehend(models.reader, items["spelling"])
+        table["agreement"] = ldl.consistency(by_eye, ldl.comprehend(models.listener, three))
+    return _blank(table, three).set_axis(items.index)
+
+
+def _length(model: ldl.Model, cues: ldl.Cues) -> np.ndarray:
+    return np.linalg.norm(ldl.comprehend(model, cues), axis=1)
+
+
+def _unknown(cues: ldl.Cues) -> np.ndarray:
+    return np.where(cues.unseen == 1, "no known cue", "")
+
+
+def _blank(table: pd.DataFrame, cues: ldl.Cues) -> pd.DataFrame:
+    """No numbers for an item whose every cue is new, such as one in another script."""
+    table.loc[cues.unseen == 1, table.select_dtypes("number").columns] = np.nan
+    return table
 
 
 def _faults(forms: pd.Series, what: str, separator: str = "") -> pd.Series:
@@ -95,7 +128,7 @@ def _unheard(models: recipe.Models, items: pd.DataFrame) -> pd.Series:
     reasons = _faults(items["pronunciation"].astype(object), "pronunciation", " ")
     reasons[items["pronunciation"].isna()] = "there is no pronunciation"
     reasons = reasons.mask(items["fault"] != "", items["fault"])
-    if models.listener is None:
+    if not models.voiced.any():
         reasons[:] = "no word of the lexicon has a pronunciation"
     return reasons
 
@@ -104,12 +137,11 @@ def read(models: recipe.Models, spellings: pd.Series) -> pd.DataFrame:
     """The seven measures by letters. DRC sets that route against the one through triphones."""
     found = cache.cached(ldl.measures)(models.reader, spellings.tolist())
     found.insert(4, "DRC", np.nan)
-    if models.listener:
+    if models.voiced.any():
         routes = ldl.comprehend(models.reader, spellings), ldl.indirect(models.listener, spellings)
         found["DRC"] = ldl.consistency(*routes)
-    found.loc[found["DRC"].isna() & (found["reason"] == ""), "reason"] = (
-        "DRC needs pronounced words"
-    )
+    unexplained = found["DRC"].isna() & (found["reason"] == "")
+    found.loc[unexplained, "reason"] = "DRC needs pronounced words"
     return found.set_axis(spellings.index)
 
 
@@ -127,7 +159,7 @@ def columns(models: recipe.Models, items: pd.DataFrame) -> pd.DataFrame:
     reasons = _faults(given["spelling"], "word")
     by_ear = given["pronunciation"].notna().any() or (given["fault"] != "").any()
     if by_ear:
-        if models.listener is None:
+        if not models.voiced.any():
             raise InputError("your items have pronunciations, but no word of the lexicon has one")
         rows = words.look_up(given["word"], models.lexicon["word"], models.language)
         known = models.lexicon["pronunciation"].reindex(rows).set_axis(given.index)
@@ -135,7 +167,7 @@ def columns(models: recipe.Models, items: pd.DataFrame) -> pd.DataFrame:
         reasons = reasons.mask(reasons == "", _unheard(models, given))
     keys = ["spelling", "pronunciation"] if by_ear else ["spelling"]
     usable = given.loc[reasons == "", keys].drop_duplicates()
-    if by_ear and models.listener:
+    if by_ear:
         sounds, spellings = usable["pronunciation"].tolist(), usable["spelling"].tolist()
         measure = cache.cached(ldl.measures)
         found = measure(models.listener, sounds, spellings=spellings, notation="ipa")

@@ -1,82 +1,122 @@
 """LDL models of a lexicon, by its letters and by its phones."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from lexlib import cache, dsm, ldl, neighbours, words
-from lexlib.errors import InputError
-from lexlib.ldl.model import RIDGE
+from lexlib import cache, dsm, ldl, neighbours, phones, words
+from lexlib.compute import one_thread
+from lexlib.errors import InputError, Lacking
+from lexlib.ldl import mappings
+from lexlib.ldl.cues import split_by
+from lexlib.ldl.model import RIDGE, check_size
 from lexlib.recipes import meanings as meanings_recipe
 from lexlib.recipes.resources import Resources
 
-HELD_OUT_RIDGE = 10.0
-"""The ridge for `predict`. It was chosen for how well held-out words are understood."""
+PREDICT_RIDGE = 3.0
+"""The ridge for `predict`: a cue that only one word has gets about a quarter of its weight."""
+DIMENSIONS = 100
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Models:
-    """Words with their meanings. Each model of them is fitted when it is first needed.
+    """Words with their meanings. Each model of them is fitted when it is first needed, and cached.
 
     Attributes
     ----------
     lexicon
         ``word``, ``spelling`` (in lower case), ``pronunciation`` (IPA, or NaN) and ``frequency``.
     meanings
-        A row for each word.
+        A row for each word. It has no columns if the language has none, and `lacking` says why.
     """
 
     lexicon: pd.DataFrame
     meanings: np.ndarray
     language: str = "en"
     ridge: float = RIDGE
+    lacking: str = ""
+    _cues: dict[tuple[int, bool], ldl.Cues] = field(default_factory=dict)
 
     @cached_property
     def reader(self) -> ldl.Model:
         """From letter trigrams."""
-        return self._fit(self.lexicon["spelling"], self.meanings, ridge=self.ridge, separator="")
+        return self.model()
 
     @cached_property
-    def fourgrams(self) -> ldl.Model:
-        """From runs of four letters, which come closer to stems and affixes."""
-        forms = self.lexicon["spelling"]
-        return self._fit(forms, self.meanings, n=4, ridge=self.ridge, separator="")
+    def listener(self) -> ldl.Model:
+        """From triphones. It needs `voiced` words."""
+        return self.model(heard=True)
 
     @cached_property
-    def practised(self) -> ldl.Model:
-        """As `fourgrams`, but frequency-informed. The median word counts as each one does there."""
-        given = self.lexicon["frequency"].where(self.lexicon["frequency"] > 0)
-        counts = given.fillna(given.min()).fillna(1).to_numpy(float)
-        ridge = float(self.ridge * np.median(counts) / counts.max())
-        forms = self.lexicon["spelling"]
-        return self._fit(forms, self.meanings, n=4, ridge=ridge, separator="", frequencies=counts)
+    def voiced(self) -> np.ndarray:
+        """Whether each word has a pronunciation."""
+        return self.lexicon["pronunciation"].notna().to_numpy()
 
-    @cached_property
-    def listener(self) -> ldl.Model | None:
-        """From triphones. None if no word has a pronunciation."""
-        voiced = self.lexicon["pronunciation"].notna().to_numpy()
-        if not voiced.any():
-            return None
-        rows = self.lexicon[voiced]
-        meanings = self.meanings if voiced.all() else self.meanings[voiced]
-        sounds = {"language": self.language, "notation": "ipa", "ridge": self.ridge}
-        spellings = rows["spelling"].tolist()
-        return self._fit(rows["pronunciation"], meanings, spellings=spellings, **sounds)
+    def model(
+        self, n: int = 3, heard: bool = False, practised: bool = False, damping: float = 1
+    ) -> ldl.Model:
+        """From runs of `n` letters or phones, with the ridge times `damping`.
+
+        A `practised` model is frequency-informed. Its median word counts as every word does in
+        the others.
+        """
+        cues, rows = self.cues(n, heard), self._rows(heard)
+        check_size(len(cues.columns), self.meanings.shape[1])
+        counts = self._counts[rows] if practised else None
+        meanings, ridge = self.meanings[rows], self.ridge * damping
+        known = _Known(meanings, f"{self._checksum} {heard and cache.fingerprint(self.voiced)}")
+        model = ldl.Model(
+            cues.forms,
+            meanings,
+            _mapping(cues, known, ridge, counts),
+            n,
+            cues.separator,
+            ridge=ridge if counts is None else ridge / counts.max(),
+            frequencies=counts,
+            spellings=self.lexicon["spelling"][rows].tolist() if heard else None,
+            language=self.language if heard else None,
+        )
+        vars(model)["cues"] = cues  # spares building them again
+        return model
+
+    def wordness(self, n: int, heard: bool = False) -> np.ndarray:
+        """Each cue's frequency-informed weight to a lexome that all words share."""
+        counts = self._counts[self._rows(heard)]
+        shared = _Known(np.ones((len(counts), 1)), "ones")
+        return _mapping(self.cues(n, heard), shared, self.ridge, counts)[:, 0]
+
+    def cues(self, n: int = 3, heard: bool = False) -> ldl.Cues:
+        """The words' runs of `n` letters, or the `voiced` words' runs of phones."""
+        if (n, heard) not in self._cues:
+            if heard and not self.voiced.any():
+                raise Lacking("no word of the lexicon has a pronunciation")
+            forms = self._sounds if heard else self.lexicon["spelling"].tolist()
+            self._cues[n, heard] = split_by(forms, " " * heard, n, "#")
+        return self._cues[n, heard]
 
     def shuffled(self, seed: int | list[int] = 0) -> "Models":
         """The control, in which each word is dealt another's meaning."""
         return replace(self, meanings=np.random.default_rng(seed).permutation(self.meanings))
 
+    def _rows(self, heard: bool) -> np.ndarray | slice:
+        return self.voiced if heard and not self.voiced.all() else slice(None)
+
+    @cached_property
+    def _sounds(self) -> list[str]:
+        return sounds(self.lexicon["pronunciation"].dropna().tolist(), self.language)
+
+    @cached_property
+    def _counts(self) -> np.ndarray:
+        given = self.lexicon["frequency"].where(self.lexicon["frequency"] > 0)
+        counts = given.fillna(given.min()).fillna(1).to_numpy(float)
+        return counts / np.median(counts)
+
     @cached_property
     def _checksum(self) -> str:
         return cache.fingerprint(self.meanings)
-
-    def _fit(self, forms: pd.Series, meanings: np.ndarray, **settings: Any) -> ldl.Model:
-        known = _Meanings(meanings, cache.fingerprint([self._checksum, forms.index.to_numpy()]))
-        return replace(cache.cached(_learn)(forms.tolist(), known, settings), meanings=meanings)
 
     def __repr__(self) -> str:
         size, dimensions = self.meanings.shape
@@ -84,16 +124,37 @@ class Models:
 
 
 @dataclass(frozen=True, eq=False)
-class _Meanings:
-    """Meanings that the cache knows by a checksum, which the models share."""
+class _Known:
+    """Meanings that the cache knows by a checksum, so that they are hashed only once."""
 
     rows: np.ndarray
     checksum: str
 
 
-def _learn(forms: list[str], meanings: _Meanings, settings: dict[str, Any]) -> ldl.Model:
-    """A model without its meanings, which need not be stored again."""
-    return replace(ldl.fit(forms, meanings.rows, **settings), meanings=np.empty((0, 0)))
+def _mapping(
+    cues: ldl.Cues, meanings: _Known, ridge: float, counts: np.ndarray | None
+) -> np.ndarray:
+    return cache.cached(_solve)(cues.matrix.indices, cues.matrix.indptr, meanings, ridge, counts)
+
+
+@one_thread
+def _solve(
+    columns: np.ndarray, starts: np.ndarray, known: _Known, ridge: float, counts: np.ndarray | None
+) -> np.ndarray:
+    c = sparse.csr_array((np.ones(len(columns)), columns, starts))
+    return mappings.solve(c, known.rows, ridge, counts)
+
+
+def sounds(pronunciations: list[str], language: str) -> list[str]:
+    """What the models hear of pronunciations as `phones.write` gives them: phones, unstressed."""
+    return [" ".join(phones.plain(phones.split(sound), language)) for sound in pronunciations]
+
+
+def _learnable(lexicon: pd.DataFrame, code: str) -> pd.DataFrame:
+    table = lexicon.reindex(columns=["word", "pronunciation", "frequency"])
+    spellings = [words.lower(word, code) for word in table["word"].tolist()]
+    usable = np.array([not ldl.unusable(form) for form in spellings], bool)
+    return table.assign(spelling=spellings)[usable].reset_index(drop=True)
 
 
 def models(
@@ -101,15 +162,13 @@ def models(
 ) -> Models:
     """Models of the first `most` words of a lexicon that have a vector.
 
-    The lexicon has ``word``, and may have ``pronunciation`` (IPA) and ``frequency``.
+    The lexicon has ``word``, and may have ``pronunciation`` (IPA, as `phones.write` gives it) and
+    ``frequency``.
     """
     code = words.language(language)
-    table = lexicon.reindex(columns=["word", "pronunciation", "frequency"])
-    table = table.assign(row=words.look_up(table["word"], space.words, code)).query("row >= 0")
-    table = table.assign(spelling=[words.lower(word, code) for word in table["word"].tolist()])
-    table = table[np.array([not ldl.unusable(form) for form in table["spelling"].tolist()], bool)]
-    table = table[:most].reset_index(drop=True)
-    meanings = space.vectors[table.pop("row").to_numpy()].astype(float)
+    rows = words.look_up(lexicon["word"], space.words, code)
+    table = _learnable(lexicon[rows >= 0], code)[:most]
+    meanings = space.vectors[words.look_up(table["word"], space.words, code)].astype(float)
     if len(table) < 2:
         raise InputError(
             f"fewer than two words of the {words.name(code)} lexicon have a vector: check the "
@@ -121,13 +180,18 @@ def models(
 
 
 def for_language(resources: Resources, shuffled: bool = False) -> Models:
-    """Models of a language's commonest words, with meanings of length one."""
+    """Models of a language's commonest words, with meanings of length one if it has any."""
     asked, most = resources.size(
-        offline=(50_000, 30_000), paper=(50_000, 50_000), smoke=(2000, 1000)
+        offline=(50_000, 30_000), paper=(50_000, 30_000), smoke=(2000, 1000)
     )
-    lexicon = resources.lexicon.head(asked)
-    space = meanings_recipe.for_language(resources, dimensions=300, words=lexicon["word"])
-    found = models(lexicon, space, resources.language, most)
+    lexicon, code = resources.lexicon.head(asked), resources.language
+    listed = lexicon["word"] if resources.vectors else None  # a file is read for these words alone
+    try:
+        space = meanings_recipe.for_language(resources, dimensions=DIMENSIONS, words=listed)
+    except Lacking as error:
+        table = _learnable(lexicon.head(most), code)
+        return Models(table, np.empty((len(table), 0)), code, PREDICT_RIDGE, str(error))
+    found = models(lexicon, space, code, most)
     units = np.nan_to_num(neighbours.unit(found.meanings), copy=False)
-    found = replace(found, meanings=units, ridge=HELD_OUT_RIDGE)
+    found = replace(found, meanings=units, ridge=PREDICT_RIDGE)
     return found.shuffled(resources.seed) if shuffled else found
