@@ -1,6 +1,5 @@
 """What a model is given: simulated meanings, made-up words and plain pronunciations."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
@@ -9,6 +8,7 @@ import pandas as pd
 from lexlib import phones, words
 from lexlib.errors import InputError
 
+_ROUNDS = 5
 _ARPABET = {phones.plain([ipa])[0]: name for name, ipa in reversed(phones.ARPABET.items())}
 
 
@@ -59,46 +59,69 @@ def _spreads(sd: float | Sequence[float] | Mapping[str, float], columns: list[st
 
 
 def pseudowords(
-    lexicon: pd.DataFrame, count: int, *, avoid: Iterable[str] = (), seed: int = 0
+    lexicon: pd.DataFrame,
+    count: int,
+    *,
+    avoid: Iterable[str] = (),
+    seed: int = 0,
+    language: str | None = None,
+    profile: str = "offline",
 ) -> pd.DataFrame:
-    """Pseudowords that have both a spelling and a pronunciation, made by swapping onsets.
-
-    Each is a word with the first consonants of another: *blanket* and *stop* give *stanket*. The
-    new onset is one that precedes the same vowel, in sound and letter, in at least three words.
+    """`stimuli.pseudowords` for words drawn from a lexicon. None sounds like a word, or another.
 
     Parameters
     ----------
     lexicon
-        Has ``word`` and ``pronunciation``, as ARPAbet between spaces.
+        Has ``word``. Those of four letters or more are used, each as often as the others.
     count
-        How many to make. A small lexicon may give fewer.
+        How many to make. A very small lexicon may give fewer.
     avoid
-        Spellings and pronunciations to leave out, besides the lexicon's own.
+        Spellings and pronunciations to leave out, besides the language's words.
+    language, profile
+        As in `predict.words`.
 
     Returns
     -------
     DataFrame
-        ``word``, ``pronunciation``, and the ``source`` of all but the onset.
+        ``word``, ``pronunciation`` and the ``source`` word. English is in ARPAbet, with stress
+        digits if the lexicon's has any, and other languages are in IPA.
     """
-    letters = lexicon["word"].str.extract(r"^(qu|[^aeiouy]+)([aeiou].*)$")
-    sounds = lexicon["pronunciation"].str.extract(r"^((?:[^AEIOU ]\S* )+)([AEIOU].*)$")
-    parts = pd.concat([letters, sounds], axis=1).set_axis(["on", "rest", "ON", "REST"], axis=1)
-    parts = parts.dropna().assign(vowel=lambda t: t["rest"].str[0] + t["REST"].str[:2])
-    parts = parts[parts.groupby(["on", "ON", "vowel"])["rest"].transform("size") >= 3]
-    rows, onsets = parts.to_numpy().tolist(), defaultdict(list)
-    for on, _, sound, _, vowel in rows:
-        onsets[vowel].append((on, sound))
-    taken = {*lexicon["word"], *lexicon["pronunciation"], *avoid}
+    from lexlib import stimuli  # it reads with a trained model, which LDL does not otherwise need
+
+    if count < 0:
+        raise InputError(f"count must be 0 or more, not {count}")
+    code = words.language(language or lexicon.attrs.get("language"))
+    long = lexicon["word"][lexicon["word"].str.len() >= 4].drop_duplicates()
+    sources = np.random.default_rng(seed).permutation(long.to_numpy(object))
+    own = [sound for sound in lexicon.get("pronunciation", ()) if isinstance(sound, str)]
+    stress, barred = any("1" in sound for sound in own), words.listed(avoid)
+    taken = {*unstressed(own, code), *unstressed(barred, code)}
+    barred += lexicon["word"].tolist()
     made: list[tuple[str, str, str]] = []
-    for first, second in np.random.default_rng(seed).random((20 * count * bool(rows), 2)):
-        own, rest, _, rhyme, vowel = rows[int(first * len(rows))]
-        on, sound = onsets[vowel][int(second * len(onsets[vowel]))]
-        if on + rest not in taken and sound + rhyme not in taken:
-            taken |= {on + rest, sound + rhyme}
-            made.append((on + rest, sound + rhyme, own + rest))
-            if len(made) == count:
-                break
-    return pd.DataFrame(made, columns=["word", "pronunciation", "source"])
+    for _ in range(_ROUNDS * bool(len(sources))):
+        if (wanted := count - len(made)) <= 0:
+            break
+        some, each = sources[: wanted + 10], -(-wanted // len(sources))
+        sources = np.roll(sources, -len(some))
+        options = {"language": code, "avoid": barred, "profile": profile, "seed": seed}
+        found = stimuli.pseudowords(some, each, **options).dropna(subset="word")  # type: ignore[arg-type]
+        barred += found["word"].tolist()
+        found = found[found["sounds_like"] == ""]
+        sounds = [_arpabet(s, stress) if code == "en" else s for s in found["pronunciation"]]
+        rows = zip(found["word"], sounds, found["source"], strict=True)
+        for row, sound in zip(rows, unstressed(sounds, code), strict=True):
+            if sound not in taken:
+                taken.add(sound)
+                made.append(row)
+    return pd.DataFrame(made[:count], columns=["word", "pronunciation", "source"])
+
+
+def _arpabet(written: str, stress: bool) -> str:
+    """English phones, as `phones.write` gives them, in ARPAbet."""
+    found = phones.split(written)
+    names = [_ARPABET.get(phone, phone) for phone in phones.plain(found)]
+    digits = [{"ˈ": "1", "ˌ": "2"}.get(p[0], "0") * (stress and phones.is_vowel(p)) for p in found]
+    return " ".join(map(str.__add__, names, digits))
 
 
 def is_arpabet(pronunciations: Iterable[str]) -> bool:

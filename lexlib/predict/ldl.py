@@ -51,8 +51,11 @@ _READ |= {"SemanticSupportForForm": "support", "LastSupport": "last_support"}
 _READ |= {"TargetPathEntropy": "path_entropy", "CPrecision": "c_precision"}
 
 
-def for_items(resources: Resources, items: pd.DataFrame, shuffled: bool = False) -> pd.DataFrame:
-    """`COLUMNS` and ``reason``. With `shuffled`, each word has learned another's meaning."""
+def for_items(resources: Resources, items: pd.DataFrame, shuffled: int = False) -> pd.DataFrame:
+    """`COLUMNS` and ``reason``.
+
+    With `shuffled`, each word has learned another's meaning. Each number from 1 is a new deal.
+    """
     models, given = recipe.for_language(resources, shuffled), items.reset_index(drop=True)
     faults, unheard = _faults(given["spelling"], "spelling"), _unheard(models, given)
     parts = [pd.DataFrame(index=given.index)]

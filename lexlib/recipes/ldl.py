@@ -179,7 +179,7 @@ def models(
     return Models(table, meanings, code)
 
 
-def for_language(resources: Resources, shuffled: bool = False) -> Models:
+def for_language(resources: Resources, shuffled: int = False) -> Models:
     """Models of a language's commonest words, with meanings of length one if it has any."""
     asked, most = resources.size(
         offline=(50_000, 30_000), paper=(50_000, 30_000), smoke=(2000, 1000)
@@ -194,4 +194,4 @@ def for_language(resources: Resources, shuffled: bool = False) -> Models:
     found = models(lexicon, space, code, most)
     units = np.nan_to_num(neighbours.unit(found.meanings), copy=False)
     found = replace(found, meanings=units, ridge=PREDICT_RIDGE)
-    return found.shuffled(resources.seed) if shuffled else found
+    return found.shuffled([resources.seed, int(shuffled)]) if shuffled else found

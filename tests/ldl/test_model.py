@@ -134,14 +134,16 @@ def test_simulated_meanings_are_sums_of_lexomes():
     assert s[2].std() == pytest.approx(4, abs=0.15)
 
 
-def test_pseudowords_are_new_and_end_like_their_sources():
-    lexicon = data.english()[:2000]
-    made = ldl.pseudowords(lexicon, 100, seed=3)
-    assert made.word.nunique() == made.pronunciation.nunique() == 100
-    assert not (made.word.isin(lexicon.word) | made.pronunciation.isin(lexicon.pronunciation)).any()
-    sources = lexicon.set_index("word").pronunciation[made.source]
-    assert [p.split()[-1] for p in made.pronunciation] == [p.split()[-1] for p in sources]
-    assert not {*ldl.pseudowords(lexicon, 100, avoid=made.word, seed=3).word} & {*made.word}
+def test_a_short_list_gives_pseudowords_that_are_not_words():
+    lexicon = data.english()[3000:3060]
+    made = ldl.pseudowords(lexicon, 70, seed=3, profile="smoke")
+    assert made.word.nunique() == made.pronunciation.nunique() == 70
+    assert not {*made.word} & data.wordlist("en").keys()
+    assert made.source.isin(lexicon.word).all()
+    assert made.word.str.len().equals(made.source.str.len())
+    assert made.pronunciation.str.fullmatch(r"((\b[AEIOU][A-Z][012]|\b[^AEIOU ][A-Z]?) ?)+").all()
+    again = ldl.pseudowords(lexicon, 20, avoid=made.word, seed=3, profile="smoke")
+    assert len(again) == 20 and not {*again.word} & {*made.word}
 
 
 def test_pronunciations_are_written_alike():

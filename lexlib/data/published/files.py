@@ -29,11 +29,11 @@ def read_tsv(name: str, columns: list[str], **options: Any) -> pd.DataFrame:
     return read_csv(name, sep="\t", **options)
 
 
-def read_r(name: str) -> pd.DataFrame:
+def read_r(name: str | Path) -> pd.DataFrame:
     """The one data frame in an R file. Parsing takes seconds, so the table is cached."""
     from lexlib.cache import cached
 
-    return cached(_parse_r)(downloads.path(name))
+    return cached(_parse_r)(name if isinstance(name, Path) else downloads.path(name))
 
 
 def _parse_r(file: Path) -> pd.DataFrame:

@@ -111,13 +111,14 @@ def ldl_sample() -> pd.DataFrame:
     and ``is_word``.
     """
     columns = {"word": "Word", "pronunciation": "DISC", "affix": "Affix", "base": "Base"}
-    table = select(read_r("ldl/LDLConvFunctions_data.RData"), columns)
+    table = select(read_r(bundled.path("ldl/LDLConvFunctions_data.RData")), columns)
     return table.assign(is_word=table.index < 88)
 
 
 def latin() -> pd.DataFrame:
     """672 Latin verb forms: word, lexeme, person, number, tense, voice and mood."""
-    return read_csv("ldl/latin.csv", index_col=0).rename(columns=str.lower).reset_index(drop=True)
+    table = pd.read_csv(bundled.path("ldl/latin.csv"), index_col=0, keep_default_na=False)
+    return table.rename(columns=str.lower).reset_index(drop=True)
 
 
 def mald() -> pd.DataFrame:
