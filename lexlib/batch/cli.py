@@ -30,7 +30,7 @@ def _run(options: argparse.Namespace) -> int:
 def _fetch(options: argparse.Namespace) -> int:
     from lexlib.data import downloads
 
-    downloads.fetch()
+    downloads.fetch(language=options.language)
     print(f"The published data is in {downloads.folder()}")
     return 0
 

@@ -10,7 +10,7 @@ import pandas as pd
 from lexlib import words
 from lexlib.cache.locations import PathLike
 from lexlib.data import brought, kinds, tables
-from lexlib.data.names import Columns, Kind
+from lexlib.data.names import Columns
 from lexlib.errors import InputError
 
 _LOG = logging.getLogger("lexlib.data")
@@ -48,10 +48,10 @@ def read_words(
         columns. Its ``attrs`` has ``language``, ``notation``, ``unit`` and ``rt_unit``.
     """
     if not codes:
-        return _read(path, kinds.WORDS, language, columns, encoding)
-    table = _read(path, kinds.CODES, language, columns, encoding)
+        return _noted(path, tables.read(path, kinds.WORDS, language, columns, encoding))
+    table = tables.read(path, kinds.CODES, language, columns, encoding)
     spellings = {name: "spelling" for name in table if name.lower() == "word"}
-    return table.rename(columns=spellings | {"code": "word"})
+    return _noted(path, table.rename(columns=spellings | {"code": "word"}))
 
 
 def read_lexicon(
@@ -64,7 +64,7 @@ def read_lexicon(
 
     Values that are left out are missing; `complete` fills them in. See also `read_words`.
     """
-    return _read(path, kinds.LEXICON, language, columns, encoding)
+    return _noted(path, tables.read(path, kinds.LEXICON, language, columns, encoding))
 
 
 def read_pairs(
@@ -74,7 +74,7 @@ def read_pairs(
     encoding: str | None = None,
 ) -> pd.DataFrame:
     """Read ``prime`` and ``target``, with the file's other columns as in `read_words`."""
-    return _read(path, kinds.PAIRS, language, columns, encoding)
+    return _noted(path, tables.read(path, kinds.PAIRS, language, columns, encoding))
 
 
 def read_compounds(
@@ -89,7 +89,7 @@ def read_compounds(
     ``frequency``. Either ``word == c1 + c2``, or the word has no usable boundary and both
     constituents are empty strings.
     """
-    table = _read(path, kinds.COMPOUNDS, language, columns, encoding)
+    table = tables.read(path, kinds.COMPOUNDS, language, columns, encoding)
     paired = "c1" in table and "c2" in table
     if not paired:  # a lone c1 or c2 is the user's own column
         table = table.rename(columns={"c1": "c1_", "c2": "c2_"})
@@ -108,7 +108,7 @@ def read_compounds(
     at = min(table.columns.get_loc(name) for name in split if name in table)
     whole = pd.concat([others.iloc[:, :at], split, others.iloc[:, at:]], axis=1)
     whole.attrs = table.attrs
-    return whole
+    return _noted(path, whole)
 
 
 def describe(table: pd.DataFrame) -> str:
@@ -116,12 +116,9 @@ def describe(table: pd.DataFrame) -> str:
     return str(table.attrs.get("description", f"{len(table):,} rows, not read from a file."))
 
 
-def _read(
-    path: PathLike, kind: Kind, language: str | None, columns: Columns, encoding: str | None
-) -> pd.DataFrame:
-    """Read a table and log how. A notebook with nothing to take the log shows it."""
-    table = tables.read(path, kind, language, columns, encoding)
-    brought.tables[str(path), kind.name] = table.copy()
+def _noted(path: PathLike, table: pd.DataFrame) -> pd.DataFrame:
+    """Log how a table was read. A notebook with nothing to take the log shows it."""
+    brought.note(path, table)
     shell = sys.modules["IPython"].get_ipython() if "ipykernel" in sys.modules else None
     if hasattr(shell, "kernel") and not _LOG.hasHandlers():
         print(describe(table))

@@ -144,7 +144,7 @@ def test_text_is_tokenised_once_until_it_changes(read, monkeypatch):
         ("mine.txt", " 12 ...\n", "empty"),
         ("mine.docx", b"PK\3\4\x14\0\0\0word", "not plain text"),
         ("mine.pdf", b"%PDF-1.4\nstream", "not plain text"),
-        ("mine.gz", gzip.compress(b"A cat sat")[:-9], "cannot be read"),
+        ("mine.gz", gzip.compress(b"A cat sat", mtime=0)[:-9], "cannot be read"),
         ("mine.txt", "我喜欢猫和狗也喜欢鸟。", "not separated"),
     ],
 )

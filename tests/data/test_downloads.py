@@ -1,9 +1,11 @@
 """Fetching and checking, against a server of our own on loopback."""
 
 import hashlib
+import os
 import socket
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
 
 import pytest
 
@@ -19,17 +21,30 @@ SHA = hashlib.sha256(BODY).hexdigest()
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append(self.path)
-        self.send_response(404 if "gone" in self.path else 200)
+        first = self.server.asked.count(self.path) == 1
+        if self.path == "/dropped" or self.path == "/dropped-once" and first:
+            return
+        busy = self.path == "/busy" and first
+        self.send_response(404 if "gone" in self.path else 429 if busy else 200)
+        self.send_header("Retry-After", "7")
         self.send_header("Content-Length", str(len(BODY)))
         self.end_headers()
-        self.wfile.write({"/cut": BODY[:100], "/wrong": BODY.upper()}.get(self.path, BODY))
+        cut = self.path == "/cut" or self.path == "/cut-once" and first
+        self.wfile.write(BODY[:100] if cut else BODY.upper() if self.path == "/wrong" else BODY)
 
     def log_message(self, *args):
         pass
 
 
 @pytest.fixture
-def home(tmp_path, monkeypatch):
+def waits(monkeypatch):
+    asked = []
+    monkeypatch.setattr("urllib3.util.retry.time", SimpleNamespace(sleep=asked.append))
+    return asked
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch, waits):
     monkeypatch.setenv("LEXLIB_DATA", str(tmp_path / "downloads"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     return tmp_path / "downloads"
@@ -64,7 +79,8 @@ def test_fetch_downloads_only_what_is_missing_or_damaged(home, server):
 
 
 @pytest.mark.parametrize(
-    "name, fault", [("cut", "cut off"), ("wrong", "checksum"), ("gone", "404")]
+    "name, fault",
+    [("cut", "cut off"), ("wrong", "checksum"), ("gone", "404"), ("dropped", "no answer")],
 )
 def test_a_failed_download_leaves_no_file_and_spares_the_others(home, server, name, fault):
     with pytest.raises(InputError, match=f"set/{name} from .*{fault}"):
@@ -72,17 +88,50 @@ def test_a_failed_download_leaves_no_file_and_spares_the_others(home, server, na
     assert files(home) == ["a", "b"]
 
 
-def test_fetch_gives_up_after_three_failures_in_a_row(home, server):
-    with pytest.raises(InputError, match="404"):
-        data.fetch(registry(home, server.server_port, *(f"gone{n}" for n in range(20))))
-    assert len(server.asked) == 3
+def test_a_passing_fault_is_tried_again_after_the_wait_that_the_server_asks(home, server, waits):
+    data.fetch(registry(home, server.server_port, "busy", "cut-once", "dropped-once"))
+    assert files(home) == ["busy", "cut-once", "dropped-once"]
+    assert waits == [7]
 
 
-def test_fetch_stops_at_once_without_a_connection(home):
+def test_three_failures_in_a_row_end_a_data_set_but_not_the_next(home, server):
+    listed = registry(home, server.server_port, *(f"gone{n}" for n in range(20)), "a")
+    listed.write_text(listed.read_text().replace("set/a", "other/a"))
+    with pytest.raises(InputError, match="404.*17 more"):
+        data.fetch(listed)
+    assert len(server.asked) == 4 and files(home) == ["a"]
+
+
+def test_files_have_the_mode_of_the_umask(home, server):
+    before = os.umask(0o002)
+    try:
+        data.fetch(registry(home, server.server_port, "a"))
+    finally:
+        os.umask(before)
+    assert [(home / name).stat().st_mode & 0o777 for name in ("set", "set/a")] == [0o775, 0o664]
+
+
+def test_one_language_can_be_fetched_alone(home, server):
+    listed = registry(home, server.server_port, "a", "deu", "fra")
+    names = listed.read_text().replace("set/deu", "wikipron/deu_latn_broad_filtered.tsv")
+    listed.write_text(names.replace("set/fra", "wikipron/fra_latn_broad_filtered.tsv"))
+    data.fetch(listed, language="German")
+    assert server.asked == ["/deu"]
+    with pytest.raises(InputError, match="no download for Basque"):
+        data.fetch(listed, language="eu")
+
+
+def test_a_folder_that_cannot_be_written_is_named(home, server):
+    home.write_text("a file")
+    with pytest.raises(InputError, match="Cannot write.*LEXLIB_DATA"):
+        data.fetch(registry(home, server.server_port, "a"))
+
+
+def test_fetch_soon_stops_without_a_connection(home):
     with socket.socket() as closed:  # ours, and not listening
         closed.bind(("127.0.0.1", 0))
-        with pytest.raises(InputError, match="No answer from .*/first"):
-            data.fetch(registry(home, closed.getsockname()[1], "first", "second"))
+        with pytest.raises(InputError, match="No answer from .*/c"):
+            data.fetch(registry(home, closed.getsockname()[1], *"abcde"))
     assert files(home) == []
 
 
