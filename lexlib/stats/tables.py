@@ -182,7 +182,7 @@ def table(
         for v in fit["variances"] if fit["groups"] else []:
             terms = ", ".join(label.get(x, x) for x in (v["term"], v["other"]) if x)
             what = f"{'Correlation' if v['other'] else 'SD'}, {label.get(v['group'], v['group'])}"
-            value = _decimals(v["correlation"], 2) if v["other"] else _figures(v["sd"])
+            value = _decimals(v["correlation"], 2) if v["other"] else significant(v["sd"])
             random.setdefault(what + f": {terms}" * bool(terms), {})[name] = [value, "", ""]
         counts = {f"Levels of {label.get(x, x)}": n for x, n in fit["groups"].items()}
         for what, count in {"Observations": fit["n"], **counts}.items():
@@ -218,13 +218,14 @@ def _method(saved: Mapping[str, Any]) -> str:
 def _estimate(row: pd.Series) -> list[str]:
     """An estimate, its interval and its standard error, to the error's second figure."""
     if not 1e-7 < row.se < 1e7:
-        return [_figures(row.estimate), "", _figures(row.se)]
+        return [significant(row.estimate), "", significant(row.se)]
     places = max(0, 1 - int(np.floor(np.log10(row.se))))
     estimate, low, high, se = (_decimals(row[x], places) for x in ("estimate", "low", "high", "se"))
     return [estimate, f"[{low}, {high}]", se]
 
 
-def _figures(value: float | None) -> str:
+def significant(value: float | None) -> str:
+    """Three significant figures, with their trailing zeros."""
     if value is None or np.isnan(value):
         return ""
     if not value or 999.5 <= abs(value) < 1e9:
@@ -246,7 +247,12 @@ def _random(variances: list[dict]) -> Cells:
     for row in (row for row in variances if not row["other"]):
         earlier = [p for p in pairs if (p["group"], p["other"]) == (row["group"], row["term"])]
         correlations = ", ".join(_decimals(p["correlation"], 2) or "undefined" for p in earlier)
-        cells = [row["group"], row["term"] or "", _figures(row["variance"]), _figures(row["sd"])]
+        cells = [
+            row["group"],
+            row["term"] or "",
+            significant(row["variance"]),
+            significant(row["sd"]),
+        ]
         rows.append(cells + [correlations] * bool(pairs))
     header = ["Random effect", "Term", "Variance", "SD"] + ["Correlation"] * bool(pairs)
     return Cells(header, "llrrr"[: len(header)], rows)

@@ -3,63 +3,45 @@
 import hashlib
 import json
 import os
-import shlex
 import tempfile
 import zipfile
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from lexlib.batch import schedule
+from lexlib.batch import schedule, sharing
 from lexlib.batch.saved import Saved
 from lexlib.cache import keys, locations
 from lexlib.errors import InputError
 from lexlib.results import folder
 
 try:
-    from lexlib.batch.supplement import document, exports
+    from lexlib.batch.supplement import document, exports, readme
 except ModuleNotFoundError as error:
     raise InputError(
         f'a supplement needs {error.name}: pip install ".[supplement]" in the checkout'
     ) from error
 
 _PINS = ("constraints.txt", "environment.yml")
-_GUIDE = """\
-## What this archive holds
-
-| File | Content |
-|---|---|
-| `supplement.pdf`, `supplement.html` | Methods, figures, tables, fits, claims and references |
-| `tables.xlsx` | Every table in full, a sheet each |
-| `STUDY/STUDY.ipynb` | The executed notebook, if the run was made by `lexlib run` |
-| `STUDY/figures/` | Each figure as vectors (PDF) and as a picture (PNG) |
-| `STUDY/tables/`, `STUDY/claims.csv` | Every table and each figure's numbers, exactly |
-| `STUDY/fits/` | Each fit as a LaTeX table, as JSON and as text |
-| `STUDY/parameters.json` | The notebook's parameters |
-| `STUDY/provenance.json` | The commit, package versions and checksums of code, inputs and results |
-| `environment/` | Pinned package versions |
-| `DATA.md` | Origins, credits and licences of the data, none of which is included |
-| `SHA256SUMS` | Checksums, for `sha256sum -c SHA256SUMS` |
-
-## Making it again
-
-The runs used lexlib {version}{commit} on Python {python}. {own}From the root of lexlib's source:
-
-```
-{commands}
-```
-
-To check this archive against a fresh run, unpack it and run `lexlib verify --from FOLDER`.
-"""
 
 
-def write(runs: Sequence[Saved], target: Path) -> None:
-    """Write the zip, whole or not at all."""
+def write(runs: Sequence[Saved], target: Path, trials: bool = False) -> list[str]:
+    """Write the zip, whole or not at all, and return what it holds of the user's own data.
+
+    Participants' rows are left out. With `trials` they are kept, under codes.
+    """
     _refuse_clash(target)
     for one in runs:
         one.check()
-    named = _named(runs)
-    guide = _guide(named)
+    with tempfile.TemporaryDirectory(prefix="lexlib-") as scratch:
+        copies = [sharing.copy(one, Path(scratch, str(n)), trials) for n, one in enumerate(runs)]
+        named = _named(copies)
+        _pack(_contents(named), target)
+        return readme.own_data(named)
+
+
+def _contents(named: Mapping[str, Saved]) -> dict[str, bytes]:
+    guide = readme.guide(named)
     text = document.Document(named, guide)
     files: dict[str, str | bytes] = {
         "README.md": f"# {document.TITLE}\n\n{guide}",
@@ -78,7 +60,7 @@ def write(runs: Sequence[Saved], target: Path) -> None:
             name = fit["name"]
             table = exports.latex(one.path / f"fits/{name}.json", fit["caption"], f"{home}:{name}")
             files[f"{home}/fits/{name}.tex"] = table
-    _pack({n: c.encode() if isinstance(c, str) else c for n, c in files.items()}, target)
+    return {n: c.encode() if isinstance(c, str) else c for n, c in files.items()}
 
 
 def _named(runs: Sequence[Saved]) -> dict[str, Saved]:
@@ -94,8 +76,9 @@ def _named(runs: Sequence[Saved]) -> dict[str, Saved]:
 def _sheets(home: str, one: Saved) -> list[tuple[str, Path, str]]:
     listed = {"claims.csv": "The claims and their verdicts."}
     for output in one.record["outputs"]:
-        if output["kind"] != "fit":
-            listed[f"tables/{output['name']}.csv"] = output["caption"]
+        name = f"tables/{output['name']}.csv"
+        if output["kind"] != "fit" and name in one.record["files"]:
+            listed[name] = output["caption"]
     return [(f"{home}/{name}", one.path / name, caption) for name, caption in listed.items()]
 
 
@@ -110,32 +93,6 @@ def _environment(named: Mapping[str, Saved]) -> dict[str, str | bytes]:
         if checkout and (checkout / name).is_file():
             files[f"environment/{name}"] = (checkout / name).read_bytes()
     return files
-
-
-def _guide(named: Mapping[str, Saved]) -> str:
-    records = [one.record for one in named.values()]
-
-    def each(values: Sequence[str | None]) -> str:
-        return " and ".join(dict.fromkeys(filter(None, values)))
-
-    commands = [f'pip install -c FOLDER/environment/{next(iter(named))}.txt ".[supplement]"']
-    inputs = [name for record in records for name in record["inputs"]]
-    commands += ["lexlib fetch"] * any(name.startswith("published/") for name in inputs)
-    places = {
-        home: "again" if home == one.study else f"again/{home}" for home, one in named.items()
-    }
-    commands += [f"{one.command()} --out {places[home]}" for home, one in named.items()]
-    origins = [word for place in dict.fromkeys(places.values()) for word in ("--from", place)]
-    commands.append(shlex.join(["lexlib", "supplement", *origins]))
-    commit = each([(record.get("commit") or "")[:12] for record in records])
-    own = any(name.startswith("own/") for name in inputs)
-    return _GUIDE.format(
-        version=each([record["packages"]["lexlib"] for record in records]),
-        commit=f" (commit {commit})" * bool(commit),
-        python=each([record["python"] for record in records]),
-        own="They read files of the authors' own, which are not included. " * own,
-        commands="\n".join(commands),
-    )
 
 
 def _seal(archive: zipfile.ZipFile) -> bytes:

@@ -18,8 +18,9 @@ def run(options: argparse.Namespace) -> int:
         print(f"Using {schedule.place(one.path)} ({one.record['profile']} profile)")
         if stale := one.stale():
             print(f"  It is older than {saved.few(stale)}: consider running it again")
-        if "tables/own_items.csv" in one.record["files"]:
-            print("  Its tables hold every row and column of your own items")
-    supplement.write(runs, options.out)
+        if one.record.get("interactive"):
+            print("  It is interactive, and is marked so: Run All gives a run that can be repeated")
+    for paragraph in supplement.write(runs, options.out, options.trials):
+        print(paragraph.replace("`", ""))
     print(f"Wrote {options.out}")
     return 0

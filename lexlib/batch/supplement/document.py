@@ -6,6 +6,7 @@ import json
 import re
 import shutil
 import tempfile
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from pathlib import Path
@@ -19,8 +20,8 @@ from PIL import Image
 from lexlib.batch import saved
 from lexlib.batch.saved import Saved
 from lexlib.batch.supplement import outline, prose, tables
-from lexlib.batch.supplement.tables import Table
 from lexlib.results import claims
+from lexlib.stats.tables import Cells, describe
 
 TITLE = "Supplementary material"
 _HERE = Path(__file__).parent
@@ -39,19 +40,16 @@ class Document:
     def html(self) -> str:
         """One page, with its pictures and style inside it."""
         page = BeautifulSoup(self._body, "html.parser")
-        links = []
-        for number, heading in enumerate(page.find_all(["h1", "h2"])):
-            heading["id"] = f"section-{number}"
-            target = f'href="#section-{number}" class="{heading.name}"'
-            links.append(f"<a {target}>{heading.decode_contents()}</a>")
+        lists = _navigation(page)
         policy = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
         return (
             '<!DOCTYPE html>\n<html lang="en-GB">\n<head>\n<meta charset="utf-8">\n'
             f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
             '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
             f"<title>{TITLE}</title>\n<style>\n{(_HERE / 'page.css').read_text('utf-8')}</style>\n"
-            f"</head>\n<body>\n<nav>{''.join(links)}</nav>\n"
-            f'<main>\n<p class="title">{TITLE}</p>\n{page}\n</main>\n</body>\n</html>\n'
+            f'</head>\n<body>\n<p class="title">{TITLE}</p>\n<nav id="contents">{lists}</nav>\n'
+            f'<main>\n{page}\n</main>\n<a class="back" href="#contents">Contents</a>\n'
+            "</body>\n</html>\n"
         )
 
     def pdf(self) -> bytes:
@@ -76,8 +74,13 @@ class Document:
         notes = [f"Made by <code>{escape(one.command())}</code>."]
         if not one.record["parameters"].get("replicate", True):
             notes.append("This run leaves out the replication.")
+        if one.record.get("interactive"):
+            notes.append(
+                "<b>This run is interactive:</b> its cells were edited or run out of order, so "
+                "that command may give other results."
+            )
         if not outline.is_executed(one):
-            notes.append("It was run interactively, so its computed paragraphs were not kept.")
+            notes.append("The run did not keep its notebook, so the methods are today's.")
         title, _, rest = text.partition("</h1>")
         return f'{title}</h1><p class="note">{" ".join(notes)}</p>{rest}'
 
@@ -93,7 +96,7 @@ class Document:
             shown, note = tables.abridge(saved.read_text_table(one.path / f"tables/{name}.csv"))
             return self._tables(text, shown, escape(note), f"{home}/tables/{name}.csv")
         if kind == "fit":
-            formula, shown, note = tables.fit(one.path / "fits" / f"{name}.json")
+            formula, shown, note = describe(one.path / "fits" / f"{name}.json")
             note = f"<code>{escape(formula)}</code><br>{escape(note)}"
             return self._tables(text, shown, note, f"{home}/fits/{name}.tex")
         notes = [f"<b>{escape(ids)}.</b> {escape(note)}<br>" for ids, note in one.notes().items()]
@@ -118,7 +121,7 @@ class Document:
         )
 
     def _tables(
-        self, caption: str, shown: Sequence[Table], note: str, file: str, style: str = "data"
+        self, caption: str, shown: Sequence[Cells], note: str, file: str, style: str = "data"
     ) -> str:
         body = "".join(_table(table, style) for table in shown)
         foot = f'<p class="note">{f"{note} {_file(file)}".strip()}</p>'
@@ -126,11 +129,30 @@ class Document:
         return f'<figure class="{length}">{self._caption("Table", caption)}{body}{foot}</figure>'
 
 
+def _navigation(page: BeautifulSoup) -> str:
+    """The contents and the list of figures. This gives their targets an id."""
+    sections, figures = [], []
+    for number, heading in enumerate(page.find_all(["h1", "h2"])):
+        heading["id"] = f"section-{number}"
+        target = f'href="#section-{number}" class="{heading.name}"'
+        sections.append(f"<a {target}>{heading.decode_contents()}</a>")
+    for number, figure in enumerate(page.select("figure.picture"), 1):
+        figure["id"] = f"figure-{number}"
+        opening = re.split(r"(?<=[^A-Z]\.) (?=[A-Z])", str(figure.select("img")[0]["alt"]))[0]
+        text = escape(textwrap.shorten(opening, 90, placeholder="…"))
+        figures.append(f'<a href="#figure-{number}"><b>S{number}.</b> {text}</a>')
+    return "".join(
+        f"<details open><summary>{title}</summary>{''.join(links)}</details>"
+        for title, links in {"Contents": sections, "List of figures": figures}.items()
+        if links
+    )
+
+
 def _file(name: str) -> str:
     return f"File: <code>{escape(name)}</code>"
 
 
-def _table(table: Table, style: str) -> str:
+def _table(table: Cells, style: str) -> str:
     def line(tag: str, cells: Iterable[str]) -> str:
         pairs = zip(table.align, cells, strict=True)
         return f"<tr>{''.join(f'<{tag} class={a}>{escape(c)}</{tag}>' for a, c in pairs)}</tr>"
@@ -143,9 +165,11 @@ def _overview(runs: Mapping[str, Saved]) -> str:
     rows = [
         [name, one.record["profile"], *map(str, one.totals().values())]
         for name, one in runs.items()
+        if any(one.totals().values())
     ]
-    table = Table(["Study", "Profile", *map(str.capitalize, claims.VERDICTS)], "llrrrr", rows)
-    return f"<p>The verdicts on the sources’ claims, in these runs:</p>{_table(table, 'data')}"
+    table = Cells(["Study", "Profile", *map(str.capitalize, claims.VERDICTS)], "llrrrr", rows)
+    text = f"<p>The verdicts on the sources’ predictions, in these runs:</p>{_table(table, 'data')}"
+    return text if rows else ""
 
 
 def _tree(node: Any) -> Any:

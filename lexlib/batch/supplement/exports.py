@@ -11,6 +11,7 @@ import xlsxwriter
 
 from lexlib.batch import saved
 from lexlib.batch.supplement import tables
+from lexlib.stats.tables import describe
 
 
 def _greek(letter: str) -> str:
@@ -41,7 +42,7 @@ def _escape(text: str) -> str:
 
 def latex(fit: Path, caption: str, label: str) -> str:
     """A saved fit as a ``table`` environment."""
-    formula, shown, note = tables.fit(fit)
+    formula, shown, note = describe(fit)
     lines = [
         "% Needs \\usepackage{booktabs}. For IPA or other scripts, use XeLaTeX or LuaLaTeX.",
         "\\begin{table}[htbp]",
@@ -90,4 +91,5 @@ def workbook(sheets: Sequence[tuple[str, Path, str]]) -> bytes:
                         sheet.write_number(row, column, float(cell))
                     elif cell:
                         sheet.write_string(row, column, cell, text if cell[0] in "=+-@" else None)
+            sheet._opt_close()  # or else each sheet holds a temporary file open to the end
     return stream.getvalue()

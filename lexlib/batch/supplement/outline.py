@@ -1,7 +1,5 @@
 """The order of a study's text and outputs, taken from its notebook."""
 
-import fnmatch
-import itertools
 import json
 import re
 from collections.abc import Iterator
@@ -22,47 +20,48 @@ class Part(NamedTuple):
 
 
 def is_executed(one: Saved) -> bool:
-    """Whether the run kept its notebook, as those of ``lexlib run`` do."""
+    """Whether the run kept its notebook. In format 1, Run All did not."""
     return f"{one.study}.ipynb" in one.record["files"]
 
 
 def parts(one: Saved) -> list[Part]:
     """Every saved output once, among the notebook's text, with the references last."""
-    cells = profiles.cells(one.study)
+    outputs = [Part(o["kind"], o["caption"], o["name"]) for o in one.record["outputs"]]
     if is_executed(one):
         cells = json.loads((one.path / f"{one.study}.ipynb").read_text("utf-8"))["cells"]
-    waiting = _placed(one, cells)
-    replicated = one.record["parameters"].get("replicate", True)
-    found: list[Part] = []
+        found = list(_in_order(cells, outputs))
+    else:
+        texts = [part for cell in profiles.cells(one.study) for part in _texts(cell)]
+        found = [*texts, Part("markdown", "## Results"), *outputs]
+    if Part("claims") not in found:
+        found.append(Part("claims"))
+    found = [part for part in found if part.kind != "claims" or len(one.claims)]
+    whole = is_executed(one) and one.record["parameters"].get("replicate", True)
+    return _arranged(found, whole)
+
+
+def _in_order(cells: list[Cell], outputs: list[Part]) -> Iterator[Part]:
+    waiting = _placed(outputs, cells)
     for number, cell in enumerate(cells):
-        if cell["cell_type"] == "markdown":
-            if replicated or not _skipped(cells[number + 1 :]):
-                texts = re.split(r"(?m)^(?=## )", _source(cell))
-                found += [Part("markdown", text) for text in texts if text.strip()]
-            continue
+        yield from _texts(cell)
         for shown in _shown(cell):
             due = [(part.kind, part.name) for at, part in waiting if at <= number]
-            if shown.text:
-                found.append(shown)
+            if shown.text or shown.kind == "claims":
+                yield shown._replace(name="")
             elif (shown.kind, shown.name) in due:
-                found += [waiting.pop(0)[1] for _ in range(due.index((shown.kind, shown.name)) + 1)]
+                for _ in range(due.index((shown.kind, shown.name)) + 1):
+                    yield waiting.pop(0)[1]
         while waiting and waiting[0][0] <= number:
-            found.append(waiting.pop(0)[1])
-        if "run.verdicts()" in _source(cell) and len(one.claims):
-            found.append(Part("claims"))
-    if len(one.claims) and Part("claims") not in found:
-        found.append(Part("claims"))
-    return _arranged(found, replicated)
+            yield waiting.pop(0)[1]
+
+
+def _texts(cell: Cell) -> list[Part]:
+    sections = re.split(r"(?m)^(?=## )", _source(cell)) if cell["cell_type"] == "markdown" else []
+    return [Part("markdown", text) for text in sections if text.strip()]
 
 
 def _source(cell: Cell) -> str:
     return "".join(cell["source"])
-
-
-def _skipped(following: list[Cell]) -> bool:
-    """Whether the code that a text introduces is all replication."""
-    code = list(itertools.takewhile(lambda cell: cell["cell_type"] == "code", following))
-    return bool(code) and all(_source(cell).startswith("# Replication") for cell in code)
 
 
 def _shown(cell: Cell) -> Iterator[Part]:
@@ -72,37 +71,29 @@ def _shown(cell: Cell) -> Iterator[Part]:
             text = "".join(output["data"]["text/markdown"])
             if not text.startswith("Files written "):
                 yield Part("prose", text)
-        elif tag:
+        elif "name" in tag:
             yield Part(tag["kind"], name=tag["name"])
         elif output.get("name") == "stdout" and (text := "".join(output["text"]).rstrip()):
             yield Part("printed", text)
 
 
-def _placed(one: Saved, cells: list[Cell]) -> list[tuple[int, Part]]:
-    """Each output with its cell: the one that shows it, or else the next that could save it."""
+def _placed(outputs: list[Part], cells: list[Cell]) -> list[tuple[int, Part]]:
+    """Each output with the cell that shows it. One that is not shown goes between its neighbours:
+    in the cell that quotes its name, or else the first that saves one of its kind."""
     shows = {(p.kind, p.name): n for n, cell in enumerate(cells) for p in _shown(cell)}
-    outputs = [Part(o["kind"], o["caption"], o["name"]) for o in one.record["outputs"]]
+    code = [_source(cell) * (cell["cell_type"] == "code") for cell in cells]
     placed, at = [], 0
     for number, part in enumerate(outputs):
         later = (shows.get((other.kind, other.name)) for other in outputs[number:])
         span = range(at, next(filter(None, later), len(cells) - 1) + 1)
-        named = [n for n in span if _saves(cells[n], part)]
-        computed = [n for n in span if re.search(rf"run\.{part.kind}\(\s*\w\w", _source(cells[n]))]
-        at = shows.get((part.kind, part.name)) or [*named, *computed, at][0]
+        signs = (f'"{part.name}"', f"run.{part.kind}(")
+        likely = (n for sign in signs for n in span if sign in code[n])
+        at = shows.get((part.kind, part.name)) or next(likely, at)
         placed.append((at, part))
     return sorted(placed, key=lambda pair: pair[0])
 
 
-def _saves(cell: Cell, part: Part) -> bool:
-    """Whether a cell's code names an output."""
-    code = _source(cell) if cell["cell_type"] == "code" else ""
-    written = re.findall(rf"""\.(?:{part.kind}|stored)\(\s*f?["']([^"']+)""", code)
-    patterns = [re.sub(r"\{.*?\}", "*", text) for text in written]
-    patterns += ["own_*"] * ("own.report(" in code)
-    return any(fnmatch.fnmatchcase(part.name, pattern) for pattern in patterns)
-
-
-def _arranged(found: list[Part], replicated: bool) -> list[Part]:
+def _arranged(found: list[Part], whole: bool) -> list[Part]:
     """Drop the sections on what the run left out, and close with the references."""
     sections: list[list[Part]] = [[]]
     for part in found:
@@ -115,8 +106,8 @@ def _arranged(found: list[Part], replicated: bool) -> list[Part]:
 
     def is_idle(section: list[Part]) -> bool:
         methods = any(is_named(section, name) for name in ("Data", "The model", "References"))
-        optional = is_named(section, "Your own" if replicated else "") and not methods
-        return optional and not any(part.name for part in section)
+        optional = is_named(section, "Your own" if whole else "") and not methods
+        return optional and not any(p.name or p.kind == "claims" for p in section)
 
     kept = [section for section in sections if not is_idle(section)]
     kept.sort(key=lambda section: is_named(section, "References"))

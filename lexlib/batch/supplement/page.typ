@@ -27,7 +27,7 @@
   set text(size: 8.5pt, hyphenate: false, ligatures: false)
   set par(justify: false, leading: 0.45em)
   let made = table(
-    columns: if claims { (auto, 2.3fr, 1.4fr, 1.6fr, 2.9fr, 1.15fr) } else { header.len() },
+    columns: if claims { (auto, 2.6fr, 1.5fr, 2.4fr, 1.7fr, 1.2fr) } else { header.len() },
     align: header.map(side),
     stroke: (_, y) => if claims and y > 1 { (top: 0.3pt + luma(200)) },
     inset: (x: 4pt, y: 3pt),
