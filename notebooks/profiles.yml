@@ -36,3 +36,41 @@ global_space:
     sizes: {min: 2, max: 4000, items: 1}
     draws: {min: 1, max: 100}
     item_maps: {min: 1, max: 100}
+
+your_words:
+  offline:
+    items: ''
+    language: null
+    columns: []
+    models: []
+    size: offline
+    lexicon: ''
+    corpus: ''
+    vectors: ''
+    encoder: null
+    seed: 0
+  paper:
+    size: paper
+  smoke:
+    size: smoke
+  limits:
+    size: {choices: [offline, paper, smoke]}
+
+megastudies:
+  offline:
+    seed: 0
+    size: offline
+    most: 0
+    final: true
+    french_encoder: null
+    entrant: ''
+    language: null
+    columns: []
+  paper:
+    size: paper
+    french_encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+  smoke:
+    size: smoke
+    most: 400
+  limits:
+    size: {choices: [offline, paper, smoke]}

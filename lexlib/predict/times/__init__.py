@@ -2,7 +2,7 @@
 
 from lexlib.predict.times.models import Analysis, fit, simplified
 from lexlib.predict.times.outputs import compare, curves, draw, report, save
-from lexlib.predict.times.trials import COVARIATES, counts, prepare, screen, split
+from lexlib.predict.times.trials import COVARIATES, counts, item_columns, prepare, screen, split
 from lexlib.predict.times.wording import methods
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "curves",
     "draw",
     "fit",
+    "item_columns",
     "methods",
     "prepare",
     "report",
