@@ -1,0 +1,270 @@
+"""Experiments' raw output and published lexicons, under their real headers. Values are made up."""
+
+import json
+
+import numpy as np
+import pytest
+
+from lexlib import data
+from lexlib.errors import InputError
+
+PSYCHOPY = """\
+word,corrAns,practice.thisRepN,practice.thisN,trials.thisRepN,trials.thisN,thisRow.t,notes,\
+instr_resp.keys,instr_resp.rt,word.started,key_resp.keys,key_resp.corr,key_resp.rt,\
+key_resp.duration,participant,session,date,expName,psychopyVersion,frameRate,
+,,,,,,0.02,,space,4.51,,,,,,{who},001,2024-01-01_10h00,ldt,2023.2.3,60.0,
+warm,m,0,0,,,4.6,,,,5.1,m,1,0.9,None,{who},001,2024-01-01_10h00,ldt,2023.2.3,60.0,
+gave,m,,,0,0,6.1,,,,6.6,m,1,0.612,None,{who},001,2024-01-01_10h00,ldt,2023.2.3,60.0,
+blick,z,,,0,1,7.3,,,,7.8,m,0,[0.7],None,{who},001,2024-01-01_10h00,ldt,2023.2.3,60.0,
+null,m,,,0,2,8.5,,,,9.0,None,0,,,{who},001,2024-01-01_10h00,ldt,2023.2.3,60.0,
+,,,,,,11.2,,,,,,,,,{who},001,2024-01-01_10h00,ldt,2023.2.3,60.0,
+"""
+EDATAAID = """\
+ldt-{who}-1.edat3
+ExperimentName,Subject,Session,Age,Name,Block,Procedure[Block],Running[Trial],Trial,Fixation.ACC,\
+Fixation.RT,Word[Trial],Target.ACC,Target.CRESP,Target.OnsetTime,Target.RESP,Target.RT,Target.RTTime
+ldt,{who},1,20,,1,BlockProc,PracList,1,0,0,warm,1,m,1000,m,900,1900
+ldt,{who},1,20,,2,BlockProc,TrialList,1,0,0,gave,1,m,3000,m,612,3612
+ldt,{who},1,20,,2,BlockProc,TrialList,2,0,0,blick,0,z,5000,m,700,5700
+ldt,{who},1,20,,2,BlockProc,TrialList,3,0,0,null,0,m,7000,,0,0
+ldt,{who},1,20,,3,EndProc,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL
+""".replace(",", "\t")
+FRAME = """\
+\tLevel: 2
+\t*** LogFrame Start ***
+\tProcedure: TrialProc
+\tWord: {}
+\tRunning: {}
+\tTarget.ACC: {}
+\tTarget.RT: {}
+\t*** LogFrame End ***
+"""
+SHOWN = [("warm", "PracList", 1, 900), ("gave", "List", 1, 612), ("blick", "List", 0, 700)]
+SHOWN += [("null", "List", 0, 0)]
+EPRIME_LOG = (
+    "*** Header Start ***\nVersionPersist: 1\nLevelName: Session\nExperiment: ldt\nSubject: {who}\n"
+    "*** Header End ***\n"
+    + "".join(FRAME.format(*trial) for trial in SHOWN)
+    + "Level: 1\n*** LogFrame Start ***\nExperiment: ldt\nSubject: {who}\n*** LogFrame End ***\n"
+)
+OPENSESAME = """\
+acc,accuracy,average_response_time,avg_rt,correct,correct_keyboard_response,correct_response,\
+correct_welcome,count_logger,form_clicks,practice,response,response_time,\
+response_time_keyboard_response,response_time_welcome,subject_nr,subject_parity,title,\
+total_correct,total_response_time,word
+100,100,900,900,1,1,m,undefined,0,no,yes,m,900,900,4000,{who},odd,ldt,1,900,warm
+100,100,612,612,1,1,m,undefined,1,no,no,m,612,612,4000,{who},odd,ldt,1,612,gave
+50,50,656,656,0,0,z,undefined,2,no,no,m,700,700,4000,{who},odd,ldt,1,1312,blick
+33.3,33.3,1104,1104,0,0,m,undefined,3,no,no,None,2001,2001,4000,{who},odd,ldt,1,3313,null
+"""
+GORILLA_1 = """\
+Event Index,UTC Timestamp,Experiment ID,Participant Public ID,Participant Private ID,\
+Participant Status,Task Name,Trial Number,Screen Name,Zone Name,Zone Type,Reaction Time,\
+Reaction Onset,Response Type,Response,Attempt,Correct,Incorrect,Dishonest,Timed Out,display,\
+ANSWER,word
+1,1,7,BLINDED,{who},complete,ldt,BEGIN TASK,,,,,,,,,0,1,0,,,,
+2,2,7,BLINDED,{who},complete,ldt,1,Screen 1,Zone1,continue_button,4000,,,,,0,1,0,,instructions,,
+3,3,7,BLINDED,{who},complete,ldt,1,Screen 2,Zone2,response_keyboard,900,,,y,1,1,0,0,,practice,y,warm
+4,4,7,BLINDED,{who},complete,ldt,1,Screen 1,Zone1,fixation,499.8,,,,,0,1,0,,trial,y,gave
+5,5,7,BLINDED,{who},complete,ldt,1,Screen 2,Zone2,response_keyboard,612,,,y,1,1,0,0,,trial,y,gave
+6,6,7,BLINDED,{who},complete,ldt,2,Screen 2,Zone2,response_keyboard,700,,,y,1,0,1,0,,trial,n,blick
+7,7,7,BLINDED,{who},complete,ldt,3,Screen 1,Zone1,timelimit_screen,500,,,,,0,1,0,1,trial,y,null
+8,8,7,BLINDED,{who},complete,ldt,3,Screen 2,Zone3,timelimit_screen,2000,,,,,0,1,0,1,trial,y,null
+9,9,7,BLINDED,{who},complete,ldt,END TASK,,,,60000,,,,,0,1,0,,,,
+END OF FILE
+"""
+GORILLA_2 = """\
+Event Index,Participant Public ID,Participant Private ID,Trial Number,Display,Screen,\
+Response Type,Response,Correct,Reaction Time,Absolute Reaction Time,Component Name,Object Name,\
+Spreadsheet: display,Spreadsheet: word
+1,BLINDED,{who},BEGIN,,,,BEGIN,0,,,,,,
+2,BLINDED,{who},1,Instructions,Screen 1,continue,,0,4000,4000,Click to Continue,Next,Instructions,
+3,BLINDED,{who},1,Trial,Fixation,continue,,0,500,4500,Fixation,Cross,Trial,gave
+4,BLINDED,{who},1,Trial,Word,response,y,1,612,5112,Keyboard Response,Keys,Trial,gave
+5,BLINDED,{who},2,Trial,Word,response,y,0,700,6312,Keyboard Response,Keys,Trial,blick
+6,BLINDED,{who},3,Trial,Word,timedOut,,0,2000,8812,Time Limit,Limit,Trial,null
+END OF FILE
+"""
+JSPSYCH = """\
+"success","trial_type","trial_index","time_elapsed","subject_id","rt","stimulus","response","task",\
+"correct"
+"true","preload","0","5","{who}","","","","",""
+"","html-keyboard-response","1","4000","{who}","3990","<p>Welcome, press any key.</p>"," ","",""
+"","html-keyboard-response","2","4500","{who}","null","<div>+</div>","null","fixation",""
+"","html-keyboard-response","3","5112","{who}","612","<p class=""big"">gave</p>","m","response","true"
+"","html-keyboard-response","4","5812","{who}","700","<p>blick</p>","m","response","false"
+"","html-keyboard-response","5","7812","{who}","null","<p>null</p>","null","response","false"
+"""
+SCREENS = [{"stimulus": "+", "rt": None}] + [
+    {"stimulus": word, "rt": time or None, "correct": bool(right)}
+    for word, _, right, time in SHOWN[1:]
+]
+JSPSYCH_JSON = json.dumps([screen | {"trial_index": 0, "subject": "{who}"} for screen in SCREENS])
+R_TABLE = """\
+"subject" "word" "rt" "correct"
+"1" "{who}" "gave" 612 TRUE
+"2" "{who}" "blick" 700 FALSE
+"7" "{who}" "null" NA FALSE
+"""
+EXPORTS = {
+    "psychopy.csv": PSYCHOPY,
+    "edataaid.txt": EDATAAID,
+    "eprime.txt": EPRIME_LOG,
+    "opensesame.csv": OPENSESAME,
+    "gorilla1.csv": GORILLA_1,
+    "gorilla2.csv": GORILLA_2,
+    "jspsych.csv": JSPSYCH,
+    "jspsych.json": JSPSYCH_JSON,
+    "r.txt": R_TABLE,
+    "r.tsv": R_TABLE.replace(" ", "\t"),
+}
+
+
+def write(folder, name, text):
+    (folder / name).write_text(text, "utf-16" if name.startswith(("eda", "epr")) else "utf-8")
+    return folder / name
+
+
+@pytest.mark.parametrize("name", EXPORTS)
+def test_raw_output_alone_and_as_a_folder(tmp_path, name):
+    files = [
+        write(tmp_path, f"{name[:3]}{n}{name}", EXPORTS[name].replace("{who}", n)) for n in "13"
+    ]
+    write(tmp_path, "notes.txt", "Two people took part.\n")
+    for path, people in ((files[0], "1"), (tmp_path, "13")):
+        assert data.kind_of(path) == "words"
+        table = data.read_words(path)
+        assert table["word"].tolist() == ["gave", "blick", "null"] * len(people)
+        assert table["correct"].tolist() == [True, False, False] * len(people)
+        assert table["subject"].tolist() == [who for who in people for _ in range(3)]
+        np.testing.assert_allclose(data.milliseconds(table), [612, 700, np.nan] * len(people))
+
+
+def test_files_name_their_participants_where_no_column_does(tmp_path):
+    for name in ("a.csv", "b.csv"):
+        write(tmp_path, name, "word,rt\ngave,612\n")
+    assert data.read_words(tmp_path)["subject"].tolist() == ["a.csv", "b.csv"]
+    write(tmp_path, "c.csv", "word,rt\ngave,0.612\n")
+    with pytest.raises(InputError, match="different units"):
+        data.read_words(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "text, question, answer, role, right",
+    [
+        ("word,a.rt,b.rt\ncat,1,0.5", "rt=a.rt or rt=b.rt", "rt=b.rt", "rt", [0.5]),
+        ("word,rt_target\ncat,500", "is 'rt_target' the rt", "rt=rt_target", "rt", [500]),
+        ("word,rt,id\ncat,500,a\ncat,600,b", "the subject", "subject=id", "subject", ["a", "b"]),
+        ("word,rt,resp_acc\na,500,1\nb,600,0", "correct", "error=resp_acc", "correct", [0, 1]),
+        ("word,rt\n" + "cat,6.1\ncat,6.5\n" * 10, "logarithm", "seconds=rt", "rt", [6.1, 6.5] * 10),
+    ],
+)
+def test_a_doubt_is_a_question_that_columns_answers(tmp_path, text, question, answer, role, right):
+    file = write(tmp_path, "trials.csv", text)
+    with pytest.raises(InputError, match=question):
+        data.read_words(file)
+    assert data.read_words(file, columns=[answer])[role].tolist() == right
+
+
+def test_rows_can_be_chosen_and_a_role_left_empty(tmp_path):
+    file = write(tmp_path, "trials.csv", PSYCHOPY.replace("{who}", "1"))
+    table = data.read_words(file, columns=["rows=corrAns:m", "correct="])
+    assert table["word"].tolist() == ["warm", "gave", "null"] and "correct" not in table
+    with pytest.raises(InputError, match="no column is headed 'Time'"):
+        data.read_words(file, columns=["rt=Time"])
+
+
+@pytest.mark.parametrize(
+    "header, row",
+    [
+        ("Word FREQcount CDcount FREQlow Cdlow SUBTLWF Lg10WF SUBTLCD", "51 9 5 4 100 3.7 8"),
+        ("Word FREQcount CDcount SUBTLWF Lg10WF Zipf-value", "5100 9 100 3.7 4.99"),
+        ("Word FREQcount CDcount FREQlemma SUBTLEXWF Zipf Lg10WF", "4400 9 5000 100 5 3.6"),
+        ("Word WFfreqcount CUMfreqcount SUBTLEX lgSUBTLEX Google00pm", "2540 2600 100 3.4 7"),
+        ("Spelling nchar LogFreq_Zipf FreqCount LogFreqBNC_Zipf DomPoS", "4 5 20000 4.2 noun"),
+        ("Spelling FreqCount Cbeebies_freq LogFreq(Zipf) LogFreqCBBC(Zipf)", "20000 7 5 4.2"),
+        ("ortho phon lemme cgram freqlemfilms2 freqfilms2 freqlivres", "m5 main NOM 7 100 8"),
+        ("1_ortho 2_phon 3_lemme 7_freqlemfilms2 9_freqfilms2 10_freqlivres", "m5 main 7 100 8"),
+        ("Word Length Freq_KF Freq_HAL SUBTLWF LgSUBTLWF I_Mean_RT", "4 9 2,400 100 3.7 612"),
+        ("item ntrials err rt sd rtz nused cfreqmovies cfreqbooks", "25 0.04 612 90 -1 24 100 7"),
+    ],
+)
+def test_published_frequencies_are_read_per_million(tmp_path, header, row):
+    table = data.read_lexicon(write(tmp_path, "l.tsv", f"{header}\nmain {row}".replace(" ", "\t")))
+    filled = data.complete(table.assign(pronunciation="x"))
+    assert filled["word"].tolist() == ["main"] and filled["frequency"].tolist() == [100]
+
+
+def test_lexique_is_french_in_its_own_code(tmp_path):
+    table = data.read_lexicon(write(tmp_path, "l.tsv", "ortho\tphon\tfreqfilms2\nmain\tm5\t3\n"))
+    assert data.complete(table, "ipa")["pronunciation"].tolist() == ["m ɛ̃"]
+
+
+@pytest.mark.parametrize(
+    "text, sounds",
+    [
+        (";;; # CMUdict\n;;;\nTEAR  T EH1 R\nTEAR(1)  T IH1 R\n", ["T EH1 R", "T IH1 R"]),
+        ("tear T EH1 R # a rip\ntear(2) T IH1 R\n", ["T EH1 R", "T IH1 R"]),
+        ("tear\tt ɛ ə\ntear\tt ɪ ə\n", ["t ɛ ə", "t ɪ ə"]),
+    ],
+)
+def test_dictionaries_with_no_header(tmp_path, text, sounds):
+    table = data.read_lexicon(write(tmp_path, "dictionary.txt", text))
+    assert set(table["word"].str.lower()) == {"tear"} and table["pronunciation"].tolist() == sounds
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        (
+            "spelling lexicality rt zscore accuracy rt.sd\ncat W 612.5 -0.3 0.975 90\n"
+            "blick N 700 0.2 1 95",
+            {"rt": [612.5, 700], "is_word": [True, False], "accuracy": [0.975, 1]},
+        ),
+        (
+            "participant spelling lexicality response accuracy previous.accuracy rt previous.rt "
+            "microsec.error rt.raw\n1 cat W W 1 NA 612 NA 3 612\n1 blick N W 0 1 NA 612 4 700",
+            {"subject": ["1", "1"], "is_word": [True, False], "correct": [True, False]},
+        ),
+        (
+            "Sub_ID Trial Type D_Accuracy D_RT D_Word\n7 1 1 1 612 cat\n7 2 0 0 700 blick",
+            {"word": ["cat", "blick"], "rt": [612, 700], "correct": [True, False]},
+        ),
+    ],
+)
+def test_the_lexicon_projects(tmp_path, text, expected):
+    table = data.read_words(write(tmp_path, "items.txt", text.replace(" ", "\t")))
+    assert table[list(expected)].to_dict("list") == expected
+
+
+def test_zipf_values_under_another_name_are_a_question(tmp_path):
+    file = write(tmp_path, "l.csv", "word,frequency\nthe,7.5\ncat,4.8\nmint,3.9\n")
+    with pytest.raises(InputError, match="zipf=frequency"):
+        data.read_lexicon(file)
+    table = data.read_lexicon(file, columns="zipf=frequency")
+    np.testing.assert_allclose(table["frequency"], 10 ** np.array([4.5, 1.8, 0.9]))
+
+
+@pytest.mark.parametrize(
+    "text, kind",
+    [
+        ("cat\nwell-being\nice cream\n", "words"),
+        ("target,left,right\ncat,z,m\n", "words"),
+        ("cat\tk æ t\n", "words"),
+        ("Prime,Target,word\ncat,dog,yes\n", "pairs"),
+        ("car-pet\nsnow|ball\ncat\n", "compounds"),
+        ("c1,c2\ncar,pet\n", "compounds"),
+        ("stim,c1,c2\ncarpet,car,pet\n", "compounds"),
+        ("word,boundary\ncarpet,3\n", "compounds"),
+    ],
+)
+def test_the_kind_of_a_file(tmp_path, text, kind):
+    assert data.kind_of(write(tmp_path, "items.csv", text)) == kind
+
+
+def test_columns_settle_the_kind(tmp_path):
+    file = write(tmp_path, "items.csv", "prime,target\ncar,pet\n")
+    assert data.kind_of(file, columns=["word=target"]) == "words"
+    assert data.kind_of(file, columns=["c1=prime", "c2=target"]) == "compounds"
+    with pytest.raises(InputError, match="pairs or compounds"):
+        data.kind_of(write(tmp_path, "items.csv", "car,pet\n"))
