@@ -2,7 +2,6 @@
 
 import contextvars
 import functools
-import os
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from typing import Any, ParamSpec, TypeVar
@@ -12,8 +11,8 @@ import scipy.linalg  # noqa: F401 (loads SciPy's BLAS, so that the controller fi
 from threadpoolctl import ThreadpoolController
 
 from lexlib.cache.compiled import kernel as kernel
-from lexlib.errors import InputError
 from lexlib.running import bar, stopping
+from lexlib.running.cores import available as cores
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -36,17 +35,6 @@ def one_thread(function: Callable[P, R]) -> Callable[P, R]:
             return function(*args, **kwargs)
 
     return limited
-
-
-def cores() -> int:
-    """How many fits may run at once: ``$LEXLIB_JOBS``, or else one a core."""
-    if not (text := os.environ.get("LEXLIB_JOBS")):
-        import joblib  # it knows a container's or a cluster's share, and is slow to load
-
-        return joblib.cpu_count()
-    if not (text.isdecimal() and int(text)):
-        raise InputError(f"LEXLIB_JOBS must be a whole number from 1, not {text!r}")
-    return int(text)
 
 
 def progress(items: Iterable[T], what: str, total: int | None = None) -> Iterator[T]:

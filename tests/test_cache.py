@@ -196,7 +196,7 @@ def test_the_least_recently_used_go_beyond_the_limit(toy, monkeypatch):
     notes.write_text("not lexlib's")
     for row in (0, 1, 0, 2, 0, 2):
         for file, status in store.entries():  # the clock may be coarse
-            os.utime(file, (0, status.st_mtime - 10))
+            os.utime(file, (status.st_atime - 10, status.st_mtime))
         echo(values[row])
     assert (len(toy.calls), len(store.entries())) == (3, 2)
     store.trim(0)

@@ -1,3 +1,4 @@
+import json
 import math
 from pathlib import Path
 
@@ -81,3 +82,40 @@ def test_an_interrupted_swap_puts_the_earlier_folder_back(tmp_path, monkeypatch)
 def test_a_near_miss_is_not_rounded_to_a_perfect_score():
     values = [99.98, 100, 0.9996, 1.002, 0.12345, 12345.6]
     assert [*map(claims.number, values)] == ["99.98", "100", "0.9996", "1", "0.123", "12,346"]
+
+
+def test_an_edited_table_is_kept_beside_the_new_one(tmp_path):
+    target = tmp_path / "study"
+    for number in (1, 2, 3):
+        notes = folder.publish(draft(tmp_path / "a", {"tables/t.csv": "ours"}), target)
+        write(target, {"tables/t.csv": f"mine {number}"})
+    assert notes == ["You had edited tables/t.csv: it is kept as tables/t.edited-2.csv."]
+    assert sorted(texts(target).values()) == ["mine 1", "mine 2", "mine 3"]
+
+
+def test_another_run_is_moved_aside_whole(tmp_path):
+    def publish(seed, files):
+        record = json.dumps({"profile": "custom", "parameters": {"seed": seed}})
+        place = write(tmp_path / f"draft{seed}", files | {"provenance.json": record})
+        return folder.publish(place, tmp_path / "out" / "study")
+
+    first = {"claims.csv": "1", "tables/t.csv": "1"}
+    assert publish(1, first) == publish(1, first) == []
+    assert "earlier/study-1" in publish(2, {"claims.csv": "2"})[0]
+    assert texts(tmp_path / "out/earlier/study-1") == first
+    assert texts(tmp_path / "out/study") == {"claims.csv": "2"}
+
+
+def test_a_full_disk_or_a_read_only_cache_loses_nothing(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("LEXLIB_CACHE", str(tmp_path / "file" / "cache"))
+    target = tmp_path / "out" / "study"
+    folder.publish(draft(tmp_path / "a", {"claims.csv": "1"}), target)
+
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("shutil.copyfile", full)
+    with pytest.raises(OSError, match="No space"):
+        folder.publish(draft(tmp_path / "b", {"claims.csv": "2"}), target)
+    assert texts(target) == {"claims.csv": "1"} and list(target.parent.iterdir()) == [target]

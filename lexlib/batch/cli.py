@@ -1,24 +1,45 @@
 """The ``lexlib`` command. Each subcommand imports what it needs, so that refusals are quick."""
 
 import argparse
+import contextlib
+import json
 import signal
 import sys
 from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
 
-from lexlib.batch import predicting
-from lexlib.errors import InputError
-from lexlib.results import profiles
+from lexlib.batch import grids, predicting
+from lexlib.errors import InputError, reason
+from lexlib.results import profiles, values
 
-_STUDIES = f"{', '.join(profiles.STUDIES)} (the default), or any other in notebooks/profiles.yml"
+_STUDIES = (
+    f"any in notebooks/profiles.yml (default: {', '.join(profiles.STUDIES)}, "
+    "and in the paper profile megastudies)"
+)
+_SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
+
+
+def _typed(options: argparse.Namespace) -> dict[str, str]:
+    """The parameters as typed, with every ``--columns`` and ``-p columns`` as one list."""
+    named = [values.read(text, []) for name, text in options.parameters if name == "columns"]
+    columns = [*options.columns, *(column for some in named for column in some)]
+    return dict(options.parameters) | ({"columns": json.dumps(columns)} if columns else {})
 
 
 def _run(options: argparse.Namespace) -> int:
-    from lexlib.batch import schedule
+    profiles.choose(options.studies, options.profile, _typed(options))  # before the slow imports
+    from lexlib.batch import jobs, schedule
 
-    jobs = schedule.plan(options.studies, options.profile, dict(options.parameters), options.out)
-    outcomes = schedule.run_all(jobs, options.jobs)
+    planned = jobs.plan(options.studies, options.profile, _typed(options), options.out)
+    try:
+        for job in planned:
+            job.check()
+        outcomes = schedule.run_all(planned, options.jobs)
+    finally:
+        if options.profile == "smoke" and not options.out:
+            with contextlib.suppress(OSError):  # its temporary folder goes only if it is empty
+                planned[0].target.parent.rmdir()
     if table := schedule.summary(outcomes):
         print(table)
     failures = [schedule.failure(outcome) for outcome in outcomes if outcome.error]
@@ -36,13 +57,15 @@ def _fetch(options: argparse.Namespace) -> int:
 
 
 def _sweep(options: argparse.Namespace) -> int:
+    profiles.choose([options.study], options.profile, _typed(options))  # before the slow imports
+    grids.read(options.study, options.grid)
     from lexlib.batch.sweep import sweep
 
     return sweep(
         options.study,
         options.grid,
         options.profile,
-        dict(options.parameters),
+        _typed(options),
         options.out,
         options.jobs,
         options.scheduler,
@@ -52,7 +75,7 @@ def _sweep(options: argparse.Namespace) -> int:
 def _verify(options: argparse.Namespace) -> int:
     from lexlib.batch import saved, verify
 
-    given = dict(options.parameters)
+    given = _typed(options)
     runs = saved.find(options.studies, options.profile, given, options.places)
     return verify.verify(runs, given, options.rerun, options.jobs)
 
@@ -60,6 +83,7 @@ def _verify(options: argparse.Namespace) -> int:
 def _supplement(options: argparse.Namespace) -> int:
     from lexlib.batch.supplement import command
 
+    options.parameters = list(_typed(options).items())
     return command.run(options)
 
 
@@ -67,6 +91,17 @@ def _scoreboard(options: argparse.Namespace) -> int:
     from lexlib.batch import schedule, scoreboard
 
     print(f"Wrote {' and '.join(map(schedule.place, scoreboard.write()))}")
+    return 0
+
+
+def _cache(options: argparse.Namespace) -> int:
+    from lexlib.cache import locations, store
+
+    if options.clear:
+        store.trim(0)
+    size = sum(status.st_size for _, status in store.entries())
+    print(f"The cache holds {size / 1e6:,.0f} MB of at most {store.limit() / 1e6:,.0f} MB.")
+    print(f"Models: {locations.cache()}\nCompiled code: {locations.kernels()}")
     return 0
 
 
@@ -85,6 +120,14 @@ def _parameter_option(command: argparse.ArgumentParser, meaning: str) -> None:
         default=[],
         metavar=("NAME", "VALUE"),
         help=f"{meaning}; may be repeated",
+    )
+    command.add_argument(
+        "--columns",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="ROLE=HEADER",
+        help="name columns of your file, such as word=stimulus rt=key_resp.rt",
     )
 
 
@@ -188,18 +231,38 @@ def _parser() -> argparse.ArgumentParser:
         "scoreboard", help="write results/README.md from the paper runs"
     )
     scoreboard.set_defaults(command=_scoreboard)
+
+    cache = commands.add_parser("cache", help="show the size and place of the cache")
+    cache.add_argument("--clear", action="store_true", help="empty it first")
+    cache.set_defaults(command=_cache)
     return parser
+
+
+def _interrupt(*_: object) -> None:
+    """Raise only once. `timeout` and make send a second signal, which must not stop the tidying."""
+    for number in _SIGNALS:
+        signal.signal(number, lambda *_: None)
+    raise KeyboardInterrupt
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. The exit status is 1 if it failed, 2 if it was refused, 130 if interrupted."""
     options = _parser().parse_args(arguments)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    heeded = [number for number in _SIGNALS if signal.getsignal(number) != signal.SIG_IGN]
+    before = {number: signal.signal(number, _interrupt) for number in heeded}
     try:
         return options.command(options)
-    except (InputError, OSError) as error:
+    except InputError as error:
         print(f"lexlib: {error}", file=sys.stderr)
+        return 2
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        print(f"lexlib: {where}{reason(error) if error.errno else error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("lexlib: interrupted; earlier results are as they were", file=sys.stderr)
+        before = before if arguments is not None else {}  # a command stays deaf until it exits
         return 130
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

@@ -40,6 +40,8 @@ def runs(old: Saved, new: Saved) -> list[Finding]:
         if kind:
             findings.append(Finding(kind, place.stem, *_file(old.path / file, new.path / file)))
     before, after = (one.claims.set_index("id", drop=False) for one in (old, new))
+    if old.record["format"] == 1:  # it had no such columns
+        before, after = (rows.drop(columns=["kind", "quantity"]) for rows in (before, after))
     for name in dict.fromkeys([*before.index, *after.index]):
         pair = (rows[rows.id == name].reset_index(drop=True) for rows in (before, after))
         findings.append(Finding("claim", name, *_claim(*pair)))

@@ -1,5 +1,6 @@
 """Finished runs on disk: finding them, and telling whether they are whole and up to date."""
 
+import re
 import shlex
 import sys
 from collections.abc import Mapping, Sequence
@@ -9,11 +10,12 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from lexlib.batch import schedule
+from lexlib.batch import jobs, schedule
 from lexlib.cache import inputs, locations
 from lexlib.errors import InputError
-from lexlib.results import claims, code, folder, profiles, provenance
+from lexlib.results import claims, code, folder, profiles, provenance, stored
 from lexlib.results.csvs import read_text_table as read_text_table
+from lexlib.results.values import typed as typed
 
 _FIELDS = {"format": int, "study": str, "profile": str, "outputs": list} | dict.fromkeys(
     ("parameters", "code", "inputs", "packages", "files"), dict
@@ -41,12 +43,21 @@ class Saved:
         return self.record["study"]
 
     @property
+    def interactive(self) -> bool:
+        """Whether its cells were skipped, repeated or run out of order."""
+        return bool(self.record.get("interactive"))
+
+    @property
     def claims(self) -> pd.DataFrame:
         """The claims, with text as text."""
         numbers = dict.fromkeys(("estimate", "low", "high"), float)
         rows = read_text_table(self.path / "claims.csv")
         if "kind" not in rows:  # format 1
             rows = rows.assign(kind=rows.id.map(claims.kind_of), quantity="")
+            worded = dict(zip(claims.KINDS["prediction"], claims.KINDS["question"], strict=True))
+            rows["verdict"] = rows.verdict.mask(
+                rows.kind == "question", rows.verdict.replace(worded)
+            )
         return rows.replace(dict.fromkeys(numbers, {"": "nan"})).astype(numbers)
 
     @property
@@ -85,9 +96,13 @@ class Saved:
 
     def stale(self, own: Mapping[str, Path] = {}) -> list[str]:
         """The code and inputs that have changed since the run. `own` are the user's files."""
-        changed = code.changed(
-            self.record["code"], code.checksums(self.study, code.cells(self.study))
-        )
+        if self.study not in profiles.studies() or not profiles.notebook(self.study).is_file():
+            return [f"notebooks/{self.study}.ipynb (missing)"]
+        if self.record["format"] == 1:  # its checksums are of whole files, comments included
+            changed = ["this version of lexlib"]
+        else:
+            now = code.checksums(self.study, code.cells(self.study))
+            changed = code.changed(self.record["code"], now)
         profile, values = self.record["profile"], self.record["parameters"]
         if profile != "custom" and profiles.settings(self.study).get(profile) != values:
             changed.append("notebooks/profiles.yml")
@@ -97,6 +112,8 @@ class Saved:
             if kind == "bundled":
                 file = locations.BUNDLED / relative
                 changed += [name] * (not file.is_file() or inputs.checksum(file) != then)
+                if relative.startswith("stored/") and file.is_file() and stored.outdated(file):
+                    changed.append(f"the models behind data/{relative}")
             elif kind == "published":
                 changed += [name] * (then not in registries)
         for parameter, file in own.items():
@@ -108,21 +125,17 @@ class Saved:
     def command(self) -> str:
         """The ``lexlib run`` command that makes this run, from its nearest profile."""
         values = self.record["parameters"]
+        listed = self.study in profiles.studies()
+        profiled = profiles.settings(self.study) if listed else {}
         changes = {
-            profile: [name for name, value in values.items() if value != own.get(name)]
-            for profile in profiles.settings(self.study)
-            for own in [profiles.resolve(self.study, profile)]
-        }
+            profile: [name for name in values if name in own and values[name] != own[name]]
+            for profile, own in profiled.items()
+        } or {"offline": list(values)}
         profile = min(changes, key=lambda name: len(changes[name]))
         words = ["lexlib", "run", self.study, "--profile", profile]
         for name in changes[profile]:
             words += ["-p", name, typed(values[name])]
         return shlex.join(words)
-
-
-def typed(value: Any) -> str:
-    """A parameter's value as it is typed on the command line."""
-    return f"[{','.join(map(str, value))}]" if isinstance(value, list) else str(value)
 
 
 def few(names: Sequence[str], most: int = 4) -> str:
@@ -141,7 +154,8 @@ def load(path: Path) -> Saved:
         raise InputError(f"{where} is damaged, or is not that of a run")
     if record["format"] > provenance.FORMAT:
         raise InputError(f"{where} was written by a later lexlib: upgrade to read it")
-    profiles.known(record["study"], profiles.studies(), "study")
+    if not re.fullmatch(r"\w[\w .-]*", record["study"]):
+        raise InputError(f"{where} is damaged: {record['study']!r} is no study's name")
     return Saved(path, record)
 
 
@@ -150,7 +164,8 @@ def under(place: Path) -> list[Saved]:
     own = place / folder.PROVENANCE
     files = [own] if own.exists() else sorted(place.glob(f"[!.]*/{folder.PROVENANCE}"))
     runs = [load(file.parent) for file in files]
-    return sorted(runs, key=lambda saved: profiles.studies().index(saved.study))
+    ranks = {study: rank for rank, study in enumerate(profiles.studies())}
+    return sorted(runs, key=lambda saved: ranks.get(saved.study, len(ranks)))
 
 
 def find(
@@ -160,7 +175,7 @@ def find(
     places: Sequence[Path],
 ) -> list[Saved]:
     """The runs in `places`, or else those that ``lexlib run`` wrote with the same options."""
-    for study in studies:
+    for study in () if places else studies:
         profiles.known(study, profiles.studies(), "study")
     if places and profile:
         raise InputError("give --from or --profile, not both: a folder's runs have their own")
@@ -171,9 +186,7 @@ def find(
         if absent := [str(place) for place in places if not place.is_dir()]:
             raise InputError(f"{absent[0]}: no such folder")
     elif parameters:
-        places = [
-            job.target for job in schedule.plan(studies, profile or "offline", parameters, None)
-        ]
+        places = [job.target for job in jobs.plan(studies, profile or "offline", parameters, None)]
     else:
         names = {name: None for study in profiles.studies() for name in profiles.settings(study)}
         names["custom"] = None

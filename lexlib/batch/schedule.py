@@ -1,95 +1,77 @@
 """Several notebooks side by side, with progress, and the summary of ``lexlib run``."""
 
-import contextlib
-import os
-import signal
-import sys
 import tempfile
-from collections.abc import Mapping, Sequence
+import threading
+import time
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
-import pandas as pd
-from tqdm import tqdm
+from lexlib.batch.jobs import Job, Outcome
+from lexlib.cache import store
+from lexlib.results import claims, folder, profiles, provenance
+from lexlib.running import bar, cores
 
-from lexlib import compute
-from lexlib.batch.execute import Job, Outcome, execute
-from lexlib.results import claims, folder, profiles
-
-_LONGEST_FIRST = ("priming", "reading", "compounds", "pseudowords", "global_space")
+_LONGEST_FIRST = ("megastudies", "priming", "your_words", "reading", "compounds", "pseudowords")
 
 
-def plan(
-    studies: Sequence[str], profile: str, typed: Mapping[str, str], out: Path | None
-) -> list[Job]:
-    """The checked jobs of one command. A parameter goes to each study that has it."""
-    names = {study: profiles.defaults(study) for study in studies or profiles.usual(profile)}
-    for name in typed:
-        profiles.known(name, sorted(set().union(*names.values())), "parameter")
-    chosen = {
-        study: profiles.resolve(
-            study,
-            profile,
-            {n: profiles.parse(study, n, text) for n, text in typed.items() if n in own},
-        )
-        for study, own in names.items()
-    }
-    if profile == "smoke" and not out:
-        out = Path(tempfile.mkdtemp(prefix="lexlib-smoke-"))
-    jobs = [
-        Job(study, values, out.resolve() / study if out else folder.destination(study, values))
-        for study, values in chosen.items()
-    ]
-    for job in jobs:
-        job.check()
-    return jobs
+def run_all(jobs: Sequence[Job], most: int | None = None) -> list[Outcome]:
+    """Run the jobs on `most` cores, and return their outcomes in order.
 
+    Each notebook has one core while others wait. The last ones share those that fall idle.
+    """
+    from lexlib.batch.execute import execute  # papermill is slow to import
 
-def run_all(jobs: Sequence[Job], cores: int | None = None) -> list[Outcome]:
-    """Run the jobs on `cores` cores, and return their outcomes in order."""
-    cores = cores or compute.cores()
-    at_once = max(1, min(cores, len(jobs)))
-    kernels: dict[int, int] = {}
-    stopping = False
+    most = most or cores.available()
+    stop, lock, said = threading.Event(), threading.Lock(), set()
     sizes = [len(profiles.cells(job.study)) for job in jobs]
-    layout = "{percentage:3.0f}% |{bar:20}| {elapsed} {desc}"
-    bar = tqdm(total=sum(sizes), bar_format=layout, leave=False, disable=None)
-    reached: dict[int, int] = {}
+    reached, left = [0] * len(jobs), len(jobs)
+
+    def share_out(finished: int) -> None:
+        nonlocal left
+        with lock, store.whole(share) as draft:
+            left -= finished
+            draft.write_text(str(-(-most // max(1, left))))
 
     def advance(number: int, cell: int) -> None:
         reached[number] = min(cell, sizes[number])
-        running = [(n, at) for n, at in list(reached.items()) if at < sizes[n]]
-        bar.n = sum(list(reached.values()))
-        bar.set_description_str(", ".join(f"{jobs[n].study} {at}/{sizes[n]}" for n, at in running))
+        progress.done = sum(reached)
 
-    def started(number: int, kernel: int) -> None:
-        kernels[number] = kernel
-        if stopping:
-            os.kill(kernel, signal.SIGTERM)
+    def relay(message: str) -> None:
+        if message not in said:
+            said.add(message)
+            bar.say(message)
 
     def work(number: int) -> Outcome:
         job = jobs[number]
-        tqdm.write(f"{job.target.name}: started", sys.stderr)
-        threads = -(-cores // at_once)
-        outcome = execute(job, threads, lambda c: advance(number, c), lambda k: started(number, k))
-        kernels.pop(number, None)
+        bar.say(f"{job.target.name}: started")
+        shared = replace(job, environment={**variables, **job.environment})
+        outcome = execute(shared, stop.is_set, lambda cell: advance(number, cell), relay)
         advance(number, sizes[number])
-        ending = "stopped" if stopping else "failed" if outcome.error else "done"
-        tqdm.write(f"{job.target.name}: {ending} after {outcome.seconds:.0f} s", sys.stderr)
-        return outcome
+        share_out(1)
+        ending = "done" if not outcome.error else "stopped" if stop.is_set() else "failed"
+        bar.say(f"{job.target.name}: {ending} after {outcome.seconds:.0f} s")
+        for note in outcome.notes:
+            bar.say(f"{place(job.target)}: {note}")
+        return replace(outcome, job=job)
 
     ranks = {study: rank for rank, study in enumerate(_LONGEST_FIRST)}
     order = sorted(range(len(jobs)), key=lambda n: ranks.get(jobs[n].study, len(ranks)))
-    with bar, ThreadPoolExecutor(at_once) as pool:
+    with (
+        tempfile.TemporaryDirectory(prefix="lexlib-") as scratch,
+        bar.task("Cells", sum(sizes)) as progress,
+        ThreadPoolExecutor(max(1, min(most, len(jobs)))) as pool,
+    ):
+        share = Path(scratch, "cores")
+        variables = {cores.SHARE: str(share), provenance.BEGAN: str(time.time())}
+        share_out(0)
         try:
             futures = {number: pool.submit(work, number) for number in order}
             return [futures[number].result() for number in range(len(jobs))]
         except BaseException:
-            stopping = True
+            stop.set()
             pool.shutdown(wait=False, cancel_futures=True)
-            for kernel in list(kernels.values()):
-                with contextlib.suppress(ProcessLookupError):
-                    os.kill(kernel, signal.SIGTERM)
             raise
 
 
@@ -107,8 +89,14 @@ def failure(outcome: Outcome) -> str:
 
 def summary(outcomes: Sequence[Outcome]) -> str:
     """A table of each finished study's verdicts and folder."""
-    rows = []
+    rows = [["study", *claims.VERDICTS, "files"]]
     for job in (outcome.job for outcome in outcomes if not outcome.error):
-        counts = claims.totals(folder.read_table(job.target / "claims.csv"))
-        rows.append({"study": job.study, **counts, "files": place(job.target)})
-    return pd.DataFrame(rows).to_string(index=False) if rows else ""
+        judged = folder.read_table(job.target / "claims.csv")
+        counts = [str(n) if len(judged) else "-" for n in claims.totals(judged).values()]
+        rows.append([job.study, *counts, place(job.target)])
+    name, *widths, _ = (max(map(len, column)) for column in zip(*rows, strict=True))
+    lines = (
+        "  ".join([study.ljust(name), *map(str.rjust, counts, widths), files])
+        for study, *counts, files in rows
+    )
+    return "\n".join(lines) if len(rows) > 1 else ""

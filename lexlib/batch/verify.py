@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lexlib.batch import compare, saved, schedule
 from lexlib.batch.compare import CLOSE, DIFFERENT, IDENTICAL, Finding
-from lexlib.batch.execute import Job
+from lexlib.batch.jobs import Job
 from lexlib.batch.saved import Saved
 from lexlib.cache import locations
 from lexlib.data import downloads
@@ -31,6 +31,7 @@ def verify(
     for one, edits, changes in zip(runs, altered, stale, strict=True):
         lines = [f"ALTERED since it was written: {saved.few(edits)}"] * bool(edits)
         lines += [f"STALE: it is older than {saved.few(changes)}"] * bool(changes)
+        lines += ["INTERACTIVE: its cells were not run once from top to bottom"] * one.interactive
         for line in lines or ["checksums match; code and inputs are unchanged"]:
             print(f"{schedule.place(one.path)}: {line}", flush=True)
     if not rerun:
@@ -69,6 +70,8 @@ def _readable(one: Saved) -> bool:
 
 def _own_files(one: Saved, given: Mapping[str, str]) -> dict[str, Path]:
     """The user's files that the run read, of those that can be found."""
+    if one.study not in profiles.studies():
+        return {}
     recorded = one.record["parameters"]
     for name, text in given.items():
         if name not in recorded:
@@ -85,7 +88,7 @@ def _own_files(one: Saved, given: Mapping[str, str]) -> dict[str, Path]:
 
 def _job(one: Saved, own: Mapping[str, Path], scratch: Path) -> Job:
     """The run again, from its recorded parameters, with a cache of its own that starts empty."""
-    defaults = profiles.defaults(one.study)
+    defaults = profiles.settings(one.study)["offline"]
     values = {name: value for name, value in one.record["parameters"].items() if name in defaults}
     for name, value in profiles.given_paths(one.study, values).items():
         if name not in own:
@@ -93,7 +96,11 @@ def _job(one: Saved, own: Mapping[str, Path], scratch: Path) -> Job:
     for name in downloads.names():
         if f"published/{name}" in one.record["inputs"]:
             downloads.path(name)  # refuses a missing download now, not after an hour
-    values = profiles.check(one.study, values | {name: str(path) for name, path in own.items()})
+    values |= {name: str(path) for name, path in own.items()}
+    profile = one.record["profile"]  # it gives the parameters that are newer than the run
+    values = profiles.resolve(
+        one.study, profile if profile in profiles.settings(one.study) else "offline", values
+    )
     return Job(one.study, values, scratch / one.study, {"LEXLIB_CACHE": str(scratch / "cache")})
 
 

@@ -7,17 +7,15 @@ import hashlib
 import inspect
 import json
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from importlib import metadata
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
-from filelock import FileLock, Timeout
 
 from lexlib.cache import archive, inputs, keys, locations, store
 from lexlib.errors import InputError
-from lexlib.running import stopping
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -43,7 +41,7 @@ def cached(function: Callable[P, R]) -> Callable[P, R]:
         most = store.limit()
         with contextlib.suppress(InputError):  # absent or damaged
             return _read(entry)
-        with _alone(entry):
+        with store.alone(entry.with_suffix(".lock")):
             with contextlib.suppress(InputError):  # someone else made it meanwhile
                 return _read(entry)
             made = function(*args, **kwargs)
@@ -63,24 +61,9 @@ def cached(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def _read(entry: Path) -> Any:
+    value = archive.load(entry, object)
     store.used(entry)
-    return archive.load(entry, object)
-
-
-@contextlib.contextmanager
-def _alone(entry: Path) -> Iterator[None]:
-    """Wait for anyone who is making the same entry. A read-only cache has nobody to wait for."""
-    lock = FileLock(entry.with_suffix(".lock"))
-    with contextlib.suppress(OSError):
-        entry.parent.mkdir(parents=True, exist_ok=True)
-        while not lock.is_locked:
-            stopping.check()
-            with contextlib.suppress(Timeout):
-                lock.acquire(timeout=0.5)
-    try:
-        yield
-    finally:
-        lock.release()
+    return value
 
 
 def _key(function: Callable[..., Any], arguments: dict[str, Any]) -> str:

@@ -4,6 +4,8 @@ import hashlib
 from pathlib import Path
 
 seen: dict[str, str] = {}
+log: list[tuple[str, str]] = []
+"""Every note in order, by which a run tells which cell read what."""
 
 
 def checksum(path: Path) -> str:
@@ -15,3 +17,4 @@ def checksum(path: Path) -> str:
 def record(name: str, sha256: str) -> None:
     """Note an input, named ``bundled/FILE``, ``published/FILE`` or ``own/FILE``."""
     seen[name] = sha256
+    log.append((name, sha256))

@@ -9,13 +9,18 @@ import uuid
 from collections.abc import Iterator
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from lexlib.cache import locations
 from lexlib.errors import InputError
+from lexlib.running import stopping
 
 LIMIT = 20.0
 """Gigabytes, unless ``$LEXLIB_CACHE_GB`` says otherwise."""
 _OURS = re.compile(r"[0-9a-f]{32}\.zip|.+-[0-9a-f]{16}\.kernel|\..+\.[0-9a-f]{32}\.part")
 _ABANDONED = 24 * 3600  # seconds after which nobody is still writing a draft
+log: list[tuple[Path, float]] = []
+"""The entries that this process has read, each with the time at which it was made."""
 
 
 @contextlib.contextmanager
@@ -30,10 +35,28 @@ def whole(target: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def used(file: Path) -> None:
-    """Note that an entry was read just now."""
+@contextlib.contextmanager
+def alone(file: Path) -> Iterator[None]:
+    """Wait for anyone who holds the same lock file. A read-only cache has nobody to wait for."""
+    lock = FileLock(file)
     with contextlib.suppress(OSError):
-        os.utime(file)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        while not lock.is_locked:
+            stopping.check()
+            with contextlib.suppress(Timeout):
+                lock.acquire(timeout=0.5)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def used(file: Path) -> None:
+    """Note that an entry was read just now. Its time of change stays that of its making."""
+    with contextlib.suppress(OSError):
+        made = file.stat().st_mtime_ns
+        log.append((file, made / 1e9))
+        os.utime(file, ns=(time.time_ns(), made))
 
 
 def limit() -> float:
@@ -52,7 +75,7 @@ def entries() -> list[tuple[Path, os.stat_result]]:
         if _OURS.fullmatch(file.name):
             with contextlib.suppress(OSError):
                 found.append((file, file.stat()))
-    return sorted(found, key=lambda entry: -entry[1].st_mtime)
+    return sorted(found, key=lambda entry: -entry[1].st_atime)
 
 
 def trim(most: float, keep: Path | None = None) -> None:

@@ -29,27 +29,29 @@ def statements(cell: str) -> list[ast.stmt]:
     return ast.parse(f"magic({cell!r})").body
 
 
-def reached(
-    body: list[ast.stmt], name: str = "", source: keys.Source = keys.at_start
-) -> dict[str, str]:
-    """Checksums of what some statements use of lexlib, or of what one `name` among them does."""
-    file, text = f"{_NOTEBOOK.replace('.', '/')}.py", "\n".join(map(ast.unparse, body))
-    if not name:  # as one definition, so that an import counts only by what is used of it
-        name, text = syntax.LOOSE, ast.unparse(ast.If(ast.Constant(1), body or [ast.Pass()], []))
-    found = keys.checksums([(_NOTEBOOK, (name,))], lambda f: text if f == file else source(f))
+def reached(body: list[ast.stmt], source: keys.Source = keys.at_start) -> dict[str, str]:
+    """Checksums of what some statements use of lexlib."""
+    file = f"{_NOTEBOOK.replace('.', '/')}.py"
+    # As one definition, so that an import counts only by what is used of it.
+    text = ast.unparse(ast.If(ast.Constant(1), body or [ast.Pass()], []))
+    roots = [(_NOTEBOOK, (syntax.LOOSE,))]
+    found = keys.checksums(roots, lambda name: text if name == file else source(name))
     found.pop(file, None)
     return found
+
+
+def own(code: Sequence[str]) -> str:
+    """The checksum of a notebook's own code, blind to comments and layout."""
+    return syntax.checksum([statement for cell in code for statement in statements(cell)])
 
 
 def checksums(
     study: str, code: Sequence[str], source: keys.Source = keys.at_start
 ) -> dict[str, str]:
     """The checksum of a notebook's code, and of what it uses in each of lexlib's files."""
-    body = [statement for cell in code for statement in statements(cell)]
-    judging = ast.parse("from lexlib.results.claims import Rule, weigh; Rule, weigh")
-    return {f"notebooks/{study}.ipynb": syntax.checksum(body)} | reached(
-        body + judging.body, "", source
-    )
+    judging = "from lexlib.results.claims import Rule, weigh; Rule, weigh"
+    body = [statement for cell in [*code, judging] for statement in statements(cell)]
+    return {f"notebooks/{study}.ipynb": own(code)} | reached(body, source)
 
 
 def changed(then: Mapping[str, str], now: Mapping[str, str]) -> list[str]:

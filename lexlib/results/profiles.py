@@ -1,11 +1,11 @@
-"""The studies, their parameters and their profiles."""
+"""The studies, their parameters and their profiles. Nothing here is slow to import."""
 
 import ast
 import difflib
 import functools
 import json
-import math
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,20 +13,21 @@ import yaml
 
 from lexlib.cache import locations
 from lexlib.errors import InputError
+from lexlib.results import values as rules
 
 STUDIES = ("compounds", "global_space", "reading", "priming", "pseudowords")
 """The replications. `studies` has every notebook that can be run."""
 Parameters = dict[str, Any]
-_KINDS = {bool: "True or False", int: "a whole number", float: "a number", str: "text"}
 
 
 def known(name: str, names: Collection[str], what: str) -> str:
     """`name` if it is among `names`; otherwise an error that gives the nearest."""
     if name in names:
         return name
-    (nearest,) = difflib.get_close_matches(name.lower(), names, n=1, cutoff=0)
-    choices = ", ".join(names)
-    raise InputError(f"unknown {what} {name!r}: did you mean {nearest!r}? (choose from {choices})")
+    nearest = difflib.get_close_matches(name.lower(), names, n=1, cutoff=0)
+    hint = f": did you mean {nearest[0]!r}? (choose from {', '.join(names)})" if nearest else ""
+    hint += "; a new one needs an entry in notebooks/profiles.yml" * (what == "study")
+    raise InputError(f"unknown {what} {name!r}{hint}")
 
 
 def notebook(study: str) -> Path:
@@ -38,30 +39,78 @@ def cells(study: str) -> list[dict[str, Any]]:
     """The cells of a study's source notebook."""
     if not (file := notebook(study)).is_file():
         raise InputError(f"profiles.yml lists {study}, but there is no notebooks/{file.name}")
-    return json.loads(file.read_text("utf-8"))["cells"]
-
-
-def assignments(code: str) -> Parameters:
-    """The ``name = literal`` lines of a parameter cell."""
-    lines = [line for line in ast.parse(code).body if isinstance(line, ast.Assign)]
     try:
-        return {ast.unparse(line.targets[0]): ast.literal_eval(line.value) for line in lines}
-    except ValueError as error:
-        raise InputError("a parameter must be a plain number, text, list, True or False") from error
+        return _cells(file.read_text("utf-8"))
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"notebooks/{file.name} is damaged ({error})") from error
+
+
+@functools.lru_cache(16)
+def _cells(text: str) -> list[dict[str, Any]]:
+    return list(json.loads(text)["cells"])
+
+
+def _code(study: str) -> tuple[str, str]:
+    """The parameter cell of a study's notebook, and the rest of its code."""
+    parts = ["", ""]
+    for cell in cells(study):
+        if cell["cell_type"] == "code":
+            parts["parameters" not in cell["metadata"].get("tags", ())] += (
+                "".join(cell["source"]) + "\n"
+            )
+    return parts[0], parts[1]
+
+
+@functools.lru_cache(16)
+def _evaluated(cell: str) -> tuple[Parameters, str]:
+    """What a parameter cell assigns, and its first error."""
+    try:
+        lines = ast.parse(cell).body
+    except SyntaxError as error:
+        return {}, f"`{(error.text or '').strip()}` is not Python"
+    found: Parameters = {}
+    errors = []
+    for line in (line for line in lines if isinstance(line, ast.Assign | ast.AnnAssign)):
+        try:
+            exec(ast.unparse(line), {}, found)
+        except Exception as error:
+            errors.append(f"`{ast.unparse(line)}` fails: {error}")
+    found.pop("__annotations__", None)
+    return found, "".join(errors[:1])
 
 
 def defaults(study: str) -> Parameters:
     """The values in the notebook's own parameter cell."""
-    tagged = (cell for cell in cells(study) if "parameters" in cell["metadata"].get("tags", ()))
-    return assignments("".join(next(tagged)["source"]))
+    found, error = _evaluated(_code(study)[0])
+    if error:
+        raise InputError(f"in the parameter cell of notebooks/{study}.ipynb, {error}")
+    return dict(found)
+
+
+def _entry(study: str) -> dict[str, Parameters]:
+    entry = _listed()[known(study, studies(), "study")] or {}
+    if not (isinstance(entry, dict) and all(isinstance(v or {}, dict) for v in entry.values())):
+        raise InputError(f"in profiles.yml, {study} must list profiles, each with NAME: VALUE")
+    return {"offline": {}} | {name: own or {} for name, own in entry.items()}
+
+
+def _unlisted(study: str) -> Parameters:
+    """The parameters that ``profiles.yml`` leaves out. One that no cell uses is a slip."""
+    if not notebook(study).is_file():
+        return {}
+    (own, rest), listed = _code(study), _entry(study)["offline"]
+    added = {name: value for name, value in _evaluated(own)[0].items() if name not in listed}
+    if not added:
+        return {}
+    theirs = {name for other in _listed() for name in _entry(other)["offline"]}  # in a copy
+    return {n: v for n, v in added.items() if n in theirs or re.search(rf"\b{n}\b", rest)}
 
 
 def settings(study: str) -> dict[str, Parameters]:
     """Each profile in full. In ``profiles.yml`` the others list what they change in `offline`."""
-    listed = _listed()[known(study, studies(), "study")] or {}
-    offline = listed.get("offline") or defaults(study)
-    named = {"offline": {}} | listed
-    return {name: offline | (own or {}) for name, own in named.items() if name != "limits"}
+    entry = _entry(study)
+    offline = entry["offline"] | _unlisted(study)
+    return {name: offline | own for name, own in entry.items() if name != "limits"}
 
 
 def _listed() -> dict[str, Any]:
@@ -72,7 +121,7 @@ def _listed() -> dict[str, Any]:
 @functools.cache
 def _entries(text: str) -> dict[str, Any]:
     try:
-        return dict(yaml.safe_load(text))
+        return dict(yaml.safe_load(text) or {})
     except (yaml.YAMLError, TypeError, ValueError) as error:
         raise InputError(f"profiles.yml cannot be read: {' '.join(str(error).split())}") from error
 
@@ -89,81 +138,72 @@ def usual(profile: str) -> list[str]:
     return [study for study in studies() if study in wanted]
 
 
-def _examples(study: str) -> Parameters:
-    """A value of the right type for every parameter, those that a user has added included."""
-    return defaults(study) | settings(study)["offline"]
-
-
 def resolve(study: str, profile: str = "offline", changes: Mapping[str, Any] = {}) -> Parameters:
-    """The checked parameters of a run: the notebook's own, then the profile's, then `changes`."""
-    profiles = settings(study)
-    chosen = profiles[known(profile, profiles, "profile")]
-    listed = {
-        name: value for name, value in chosen.items() if value != profiles["offline"].get(name)
-    }
-    return check(study, defaults(study) | listed | dict(changes))
+    """The checked parameters of a run: the notebook's own, then the profile's, then `changes`.
+
+    An `offline` entry that lists every parameter only records the defaults. A shorter one sets.
+    """
+    entry = _entry(study)
+    chosen = entry[known(profile, settings(study), "profile")] if profile != "offline" else {}
+    base = entry["offline"] if _unlisted(study) else {}
+    return check(study, defaults(study) | base | chosen | dict(changes))
 
 
-def check(study: str, values: Mapping[str, Any]) -> Parameters:
-    """Refuse an unknown name, a value of the wrong type or a missing file."""
-    examples = _examples(study)
-    checked = {
-        name: _typed(name, value, examples[known(name, examples, f"{study} parameter")])
-        for name, value in values.items()
+def choose(studies: Sequence[str], profile: str, typed: Mapping[str, str]) -> dict[str, Parameters]:
+    """The checked parameters of a command's studies. Each typed one goes to all that have it."""
+    names = {study: settings(study)["offline"] for study in studies or usual(profile)}
+    for name in typed:
+        known(name, sorted(set().union(*names.values())), "parameter")
+    return {
+        study: resolve(study, profile, {n: parse(study, n, typed[n]) for n in typed if n in own})
+        for study, own in names.items()
     }
+
+
+def check(study: str, values: Mapping[str, Any], added: Mapping[str, Any] = {}) -> Parameters:
+    """Refuse an unknown name, a value of the wrong type or out of range, or a missing file.
+
+    `added` are parameters that only a copy of the study's notebook has.
+    """
+    examples, limits = {**added, **settings(study)["offline"]}, _entry(study).get("limits", {})
+    checked = {}
+    for name, value in values.items():
+        example = examples[known(name, examples, f"{study} parameter")]
+        checked[name] = rules.checked(name, value, example, limits.get(name) or {})
     files(study, checked)
     return checked
 
 
-def _typed(name: str, value: Any, example: Any) -> Any:
-    if isinstance(example, list):
-        if not isinstance(value, list | tuple):
-            raise InputError(f"{name} must be a list, such as {example}, not {value!r}")
-        return [_typed(name, part, example[0]) if example else part for part in value]
-    if type(example) is float and type(value) is int:
-        value = float(value)
-    if type(example) in _KINDS and type(value) is not type(example):
-        raise InputError(f"{name} must be {_KINDS[type(example)]}, not {value!r}")
-    if type(value) in (int, float) and (not math.isfinite(value) or value < 0 <= example):
-        raise InputError(f"{name} must be finite and not negative, not {value!r}")
-    return value
-
-
 def parse(study: str, name: str, text: str) -> Any:
-    """A value typed on the command line, as the parameter's own type. A list is ``A,B,C``."""
-    examples = _examples(study)
+    """A value typed on the command line, as the parameter's own type, and checked."""
+    examples = settings(study)["offline"]
     example = examples[known(name, examples, f"{study} parameter")]
-    return _typed(name, _read(text, example), example)
-
-
-def _read(text: str, example: Any) -> Any:
-    if isinstance(example, list):
-        parts = [part.strip(" '\"") for part in text.strip("[] ").split(",")]
-        return [_read(part, example[0]) if example else part for part in parts if part]
-    if example is None:
-        return None if text.lower() in ("", "none", "null") else text
-    if isinstance(example, bool):
-        return {"true": True, "false": False}.get(text.lower(), text)
-    try:
-        return type(example)(text)
-    except (TypeError, ValueError):
-        return text
+    limits = _entry(study).get("limits", {}).get(name) or {}
+    return rules.checked(name, rules.read(text, example), example, limits)
 
 
 def given_paths(study: str, values: Mapping[str, Any]) -> dict[str, str]:
     """The paths among `values`, as typed. A parameter is a path if its default is empty text."""
-    names = [name for name, example in _examples(study).items() if example == ""]
+    names = [name for name, example in settings(study)["offline"].items() if example == ""]
     return {name: values[name] for name in names if values.get(name)}
 
 
 def files(study: str, values: Mapping[str, Any]) -> dict[str, Path]:
     """The user's files among `values`."""
-    return {name: locations.locate(path) for name, path in given_paths(study, values).items()}
+    found = {}
+    for name, path in given_paths(study, values).items():
+        try:
+            found[name] = locations.locate(path)
+        except InputError as error:
+            raise InputError(f"{name} = {error}") from None
+    return found
 
 
 def shareable(study: str, values: Mapping[str, Any]) -> Parameters:
     """`values`, with each of the user's files under a name that gives away no folder."""
-    return {**values, **{name: locations.shareable(f) for name, f in files(study, values).items()}}
+    whole = {n: v for n, v in values.items() if isinstance(v, str) and Path(v).is_absolute()}
+    paths = whole | files(study, values)
+    return {**values, **{name: locations.shareable(path) for name, path in paths.items()}}
 
 
 def name_of(study: str, values: Mapping[str, Any]) -> str:

@@ -1,11 +1,13 @@
 """What a run was made from."""
 
+import contextlib
 import os
 import platform
 import re
 import shutil
 import subprocess
-from collections.abc import Mapping
+import time
+from collections.abc import Mapping, Sequence
 from importlib import metadata
 from typing import Any
 
@@ -13,14 +15,39 @@ import numpy as np
 from llvmlite import binding
 from threadpoolctl import threadpool_info
 
-from lexlib.cache import inputs, keys, locations
+from lexlib.cache import inputs, keys, locations, store
 from lexlib.results import code, profiles
 
-FORMAT = 1
+FORMAT = 2
+BEGAN = "LEXLIB_BEGAN"
+"""The variable by which a command tells its notebooks when it began."""
 
 
-def describe(study: str, parameters: Mapping[str, Any]) -> dict[str, Any]:
-    """The parameters, code, inputs and packages of the run in this process."""
+class Clock:
+    """What a run has cost since this was made."""
+
+    def __init__(self) -> None:
+        self._wall, self._cpu, self._read = time.monotonic(), sum(os.times()[:4]), len(store.log)
+        self._began = float(os.environ.get(BEGAN) or time.time())
+
+    def read(self) -> dict[str, Any]:
+        """The seconds, and the cached models that were older than the command. None is cold."""
+        older = {file for file, made in store.log[self._read :] if made < self._began}
+        reused = sum(file.suffix == ".zip" for file in older)
+        return {
+            "seconds": round(time.monotonic() - self._wall, 1),
+            "cpu_seconds": round(sum(os.times()[:4]) - self._cpu, 1),
+            "cold": not reused,
+            "reused": reused,
+        }
+
+
+def describe(
+    study: str, parameters: Mapping[str, Any], cells: Sequence[str], read: Mapping[str, str]
+) -> dict[str, Any]:
+    """The parameters, code, inputs and packages of a run whose `cells` have `read` some files."""
+    # A kernel keeps bundled and published tables in memory, so a second run notes none of them.
+    kept = {name: sha for name, sha in inputs.seen.items() if not name.startswith("own/")}
     return {
         "format": FORMAT,
         "study": study,
@@ -28,8 +55,8 @@ def describe(study: str, parameters: Mapping[str, Any]) -> dict[str, Any]:
         "parameters": profiles.shareable(study, parameters),
         "seed": parameters.get("seed"),
         "commit": _commit(),
-        "code": code.checksums(study, code.cells(study)),
-        "inputs": dict(sorted(inputs.seen.items())),
+        "code": code.checksums(study, cells),
+        "inputs": dict(sorted({**kept, **read}.items())),
         "arithmetic": _arithmetic(),
         "python": platform.python_version(),
         "packages": _packages(),
@@ -56,4 +83,8 @@ def _commit() -> str | None:
 def _packages() -> dict[str, str]:
     needed = [line for line in metadata.requires("lexlib") or () if "extra ==" not in line]
     names = ["lexlib", *(re.split(r"[^\w.-]", line)[0] for line in needed)]
-    return {name: metadata.version(name) for name in names}
+    found = {}
+    for name in names:
+        with contextlib.suppress(metadata.PackageNotFoundError):  # one for another system
+            found[name] = metadata.version(name)
+    return found

@@ -1,40 +1,67 @@
 """One run of a study notebook, from its parameters to its folder of results."""
 
+import logging
 import os
 import re
+import shutil
 import tempfile
-import time
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import matplotlib.pyplot as plt
 import pandas as pd
 from IPython.core.getipython import get_ipython
 from matplotlib.figure import Figure
 
-from lexlib import compute, figures, stats
+from lexlib import compute, figures
 from lexlib.cache import inputs, locations
+from lexlib.data import brought
 from lexlib.errors import InputError
-from lexlib.results import claims, folder, profiles, provenance, show
+from lexlib.results import claims, code, folder, profiles, provenance, show, stored
+from lexlib.results.live import review, setting
+from lexlib.results.live.journal import Journal, Step
+from lexlib.running import bar
+
+if TYPE_CHECKING:
+    from lexlib import stats
+
+_FILES = {
+    "figure": ("figures/{}.png", "figures/{}.pdf", "tables/{}.csv"),
+    "table": ("tables/{}.csv",),
+    "fit": ("fits/{}.json", "fits/{}.txt"),
+}
+_begun: list["Run"] = []
 
 
 def start(study: str, namespace: dict[str, Any]) -> "Run":
     """Begin a run, with the parameters in the notebook's ``globals()``.
 
-    This checks the parameters, sets the figure style and holds BLAS to one thread.
+    This checks the parameters, sets the figure style and holds BLAS to one thread. A copy of a
+    notebook that has its own entry in ``profiles.yml`` runs under its own name.
     """
-    study = os.environ.get(folder.STUDY, study)
-    values = {name: namespace[name] for name in profiles.defaults(study) if name in namespace}
-    for cell in namespace.get("In", ()):
-        if cell.startswith("# Parameters\n"):  # papermill's, which lets a misspelt name through
-            profiles.check(study, profiles.assignments(cell))
-    parameters = profiles.check(study, values)
+    own = review.session()
+    study = os.environ.get(folder.STUDY) or (
+        own.stem if own and own.stem in profiles.studies() else study
+    )
+    if shell := bar.live_shell():
+        shell.kernel.stop_on_error_timeout = 0.3  # Run All's later cells may still be on their way
+    earlier = _begun[0] if _begun else None
+    if earlier:
+        earlier.end("the setup cell has run again since this run began: choose Run All")
+    try:
+        _begun[:] = [Run(study, namespace)]
+    except InputError as error:
+        if earlier:
+            earlier.end(str(error))
+        raise
+    brought.tables.clear()
     compute.limit_threads()
     figures.use_style()
-    inputs.seen.clear()
-    return Run(study, parameters)
+    reading = logging.getLogger("lexlib.data")
+    reading.addHandler(show.READING)
+    reading.setLevel(logging.INFO)
+    return _begun[0]
 
 
 class _Finished(Exception):
@@ -48,41 +75,48 @@ _Finished.__name__ = "SystemExit"
 
 
 class Run:
-    """Collects a study's outputs in a draft folder, which `finish` publishes."""
+    """Collects a study's outputs in a scratch folder, and publishes them at `finish`."""
 
-    def __init__(self, study: str, parameters: dict[str, Any]) -> None:
+    def __init__(self, study: str, namespace: dict[str, Any]) -> None:
         self.study = study
-        self.parameters = parameters
-        self._began = time.monotonic()
+        self._namespace, self._here = namespace, Path.cwd()
+        self._draft = os.environ.get(folder.DRAFT)
+        shell = get_ipython()
+        self._shell = shell if hasattr(shell, "kernel") and not self._draft else None
+        self.parameters = self._first = self._read_parameters()
+        if not self._draft and profiles.name_of(study, self.parameters) != "smoke":
+            folder.refuse_unwritable(folder.destination(study, self.parameters))
+        self._clock = provenance.Clock()
         self._scratch = tempfile.TemporaryDirectory(prefix="lexlib-")
-        self._draft = Path(os.environ.get(folder.DRAFT) or Path(self._scratch.name, study))
-        self._claims: dict[str, dict[str, Any]] = {}
-        self._outputs: dict[tuple[str, str], dict[str, Any]] = {}
-        self._finding: dict[str, str] | None = None
+        self._refusal, self._finished = "", False
+        self.journal = Journal(self._shell, list(self.parameters), self, self._after_cell)
 
     def figure(
         self, name: str, figure: Figure, table: pd.DataFrame, caption: str, *, key: bool = False
     ) -> None:
-        """Save and show a figure, with its numbers. The scoreboard shows the `key` one."""
-        png = self._file("figures", name, "png")
-        figures.save(figure, png, png.with_suffix(".pdf"))
-        plt.close(figure)
-        self._write(name, table)
-        self._note("figure", name, caption, key=key)
+        """Save and show a figure, with its numbers."""
+        try:
+            png, pdf, csv = self._files("figure", name)
+            figures.save(figure, png, pdf)
+        finally:
+            plt.close(figure)
+        folder.write_table(flat := _flat(table), csv)
+        self._note("figure", name, caption=caption, **_own(flat), **{"key": True} if key else {})
         show.figure(name, caption, png.read_bytes(), figure.get_figwidth())
 
     def table(self, name: str, table: pd.DataFrame, caption: str, *, rows: int = 12) -> None:
         """Save a table, and show its first `rows`. A named index becomes a column."""
-        flat = self._write(name, table)
-        self._note("table", name, caption)
+        folder.write_table(flat := _flat(table), *self._files("table", name))
+        self._note("table", name, caption=caption, **_own(flat))
         if rows:
             show.table(name, caption, flat, rows)
 
-    def fit(self, name: str, fit: stats.Fit, caption: str, *, shown: bool = True) -> stats.Fit:
+    def fit(self, name: str, fit: "stats.Fit", caption: str, *, shown: bool = True) -> "stats.Fit":
         """Save and show a fitted model, and hand it back."""
-        folder.write_json(fit.to_dict(), self._file("fits", name, "json"))
-        self._file("fits", name, "txt").write_text(f"{fit.summary()}\n", "utf-8", newline="\n")
-        self._note("fit", name, caption)
+        data, summary = self._files("fit", name)
+        folder.write_json(fit.to_dict(), data)
+        summary.write_text(f"{fit.summary()}\n", "utf-8", newline="\n")
+        self._note("fit", name, caption=caption)
         if shown:
             show.captioned("fit", name, caption, fit._repr_html_(), fit.summary())
         return fit
@@ -91,10 +125,16 @@ class Run:
         """The table of a search or grid that is run once: from ``data/stored/``, or made anew."""
         if redo:
             self.table(name, make(), f"Made anew, in place of data/stored/{self.study}/{name}.csv.")
-            return folder.read_table(self._file("tables", name, "csv"))
-        relative = f"stored/{self.study}/{name}.csv"
-        inputs.record(f"bundled/{relative}", inputs.checksum(locations.BUNDLED / relative))
-        return folder.read_table(locations.BUNDLED / relative)
+            return folder.read_table(*self._files("table", name))
+        file = stored.find(self.study, name)
+        relative = file.relative_to(locations.BUNDLED).as_posix()
+        inputs.record(f"bundled/{relative}", inputs.checksum(file))
+        if changed := stored.outdated(file):
+            self.say(
+                f"**The stored table `data/{relative}` is older than {', '.join(changed)}.** "
+                "Its `redo_` parameter makes it again."
+            )
+        return folder.read_table(file)
 
     def claim(
         self,
@@ -122,8 +162,10 @@ class Run:
         claims.order(number := str(number))
         row = {"id": f"{self.study}.{number}", "claim": claim, "published": published}
         row |= claims.weigh(parts, kind or claims.kind_of(number))
-        self._claims[number] = row | {"note": f"{note} {row['note']}".strip()}
-        show.claim(self._claims[number])
+        row["note"] = f"{note} {row['note']}".strip()
+        self._note("claim", number, row=row)
+        self.journal.step.writes.add(f"claim {number}")
+        show.claim(row)
 
     def say(self, markdown: str) -> None:
         """Show a paragraph whose numbers were computed."""
@@ -131,16 +173,17 @@ class Run:
 
     def finding(self, text: str, *, figure: str) -> None:
         """Say what held and what did not, and name the saved figure that shows it."""
-        if ("figure", figure) not in self._outputs:
+        if ("figure", figure) not in _saved(self._standing()):
             raise InputError(f"no figure {figure!r} is saved: run the cell that draws it")
-        self._finding = {"text": " ".join(text.split()), "figure": figure}
-        self.say(self._finding["text"])
+        self._note("finding", "", text=" ".join(text.split()), figure=figure)
+        self.say(text)
 
     @property
     def claims(self) -> pd.DataFrame:
         """The claims so far: the source's in order, then our own."""
-        order = sorted(self._claims, key=claims.order)
-        return pd.DataFrame([self._claims[n] for n in order], columns=claims.COLUMNS)
+        latest, step = self.journal.latest, self.journal.step
+        step.reads |= {name: latest[name] for name in latest if name.startswith("claim ")}
+        return _claims(self._standing())
 
     def verdicts(self) -> None:
         """Count the verdicts on the source's predictions, and show every claim."""
@@ -154,51 +197,154 @@ class Run:
 
     def finish_early(self) -> None:
         """Finish, and stop before the cells below. papermill counts that as success."""
-        self.finish()
-        shell = get_ipython()
-        if not hasattr(shell, "kernel"):
+        self._finish(early=True)
+        if not hasattr(get_ipython(), "kernel"):
             raise SystemExit(0)
-        if shell.kernel.get_parent()["content"].get("allow_stdin"):  # a person, not papermill
+        if shell := bar.live_shell():
             shell.set_custom_exc((_Finished,), lambda *_, **__: [])
         raise _Finished(0)
 
     def finish(self) -> None:
-        """Write the claims and provenance, publish the folder, and say what it holds."""
-        self._draft.mkdir(parents=True, exist_ok=True)
-        folder.write_table(self.claims, self._draft / "claims.csv")
-        record = provenance.describe(self.study, self.parameters) | {
-            "seconds": round(time.monotonic() - self._began, 1),
-            "finding": self._finding,
-            "outputs": list(self._outputs.values()),
+        """Write the claims and provenance, publish the folder, and link to its files.
+
+        Only a whole run, in order and without an error, replaces a finished folder. Other cells
+        that agree with each other are saved in ``results/interactive/``, and the rest are refused.
+        """
+        self._finish(early=False)
+
+    def end(self, why: str) -> None:
+        """Refuse all further outputs."""
+        self._refusal = why
+        self.journal.close()
+        self._scratch.cleanup()
+
+    def _finish(self, early: bool) -> None:
+        self.journal.step.finishes = True
+        self._refuse()
+        self.journal.note_inputs()
+        book, ran, lapse = None, {(0, 0): self.journal.step}, ""
+        if self._shell:
+            book = review.find(self.study, self._here, self.journal.steps)
+            judged = review.review(self.journal.steps, book, self._texts, early)
+            ran, lapse = judged.cells, judged.lapse
+            lapse = lapse or "a parameter was changed" * (self.parameters != self._first)
+            cells = judged.code
+        else:
+            cells = code.cells(self.study)
+        saved = _saved(ran.values())
+        outputs = [found for (kind, _), found in saved.items() if kind in _FILES]
+        finding = saved.get(("finding", ""))
+        if finding and ("figure", finding["figure"]) not in saved:
+            raise InputError(f"nothing was saved: run.finding names no figure {finding['figure']}")
+        own = {name: sha for step in ran.values() for name, sha in step.inputs.items()}
+        record = provenance.describe(self.study, self.parameters, cells, own) | {
+            **self._clock.read(),
+            "interactive": bool(lapse),
+            "finding": finding and {name: finding[name] for name in ("text", "figure")},
+            "outputs": outputs,
         }
-        folder.write_json(record, self._draft / folder.PROVENANCE)
-        place = "beside this notebook"
-        if not os.environ.get(folder.DRAFT):
-            target = folder.destination(self.study, self.parameters)
-            folder.publish(self._draft, target)
-            temporary = record["profile"] == "smoke"
-            place = f"in `{target.parent.name if temporary else locations.shareable(target)}`"
-            place += ", under the system's temporary folder" * temporary
-        count = Counter(kind for kind, _ in self._outputs)
-        self.say(
-            f"Files written {place}: `figures/` ({count['figure']}), "
-            f"`tables/` ({count['figure'] + count['table']}), `fits/` ({count['fit']}), "
-            "`claims.csv` and `provenance.json`."
-        )
+        with tempfile.TemporaryDirectory(dir=self._scratch.name) as passing:
+            draft = Path(self._draft or passing)
+            self._gather(draft, outputs)
+            folder.write_table(_claims(ran.values()), draft / "claims.csv")
+            folder.write_json(record, draft / folder.PROVENANCE)
+            if self._draft:
+                show.written(Path(), [f"{self.study}.ipynb", *folder.listing(draft)], "")
+                return
+            target = self._target(book, record, lapse)
+            if self._shell:
+                from lexlib.results import scrub  # nbformat is slow to import
+                from lexlib.results.live import executed
 
-    def _file(self, kind: str, name: str, suffix: str) -> Path:
+                notebook = executed.notebook(book, ran)
+                scrub.save(notebook, record["parameters"], draft / f"{self.study}.ipynb", target)
+            names, notes = folder.listing(draft), folder.publish(draft, target)
+        self._finished = True
+        if lapse:
+            notes.insert(0, f"Saved apart, as interactive, since {lapse}. Run All saves in place.")
+        inside = target.is_relative_to(locations.root())
+        place = locations.shareable(target) if inside else f"{target.parent.name}/{target.name}"
+        show.written(Path(os.path.relpath(target, self._here)), names, place, notes)
+
+    def _target(self, book: review.Book | None, record: dict[str, Any], lapse: str) -> Path:
+        """The run's folder. An edited copy of a study's notebook does not take the study's."""
+        if lapse:
+            return folder.vacant(locations.root() / "results" / "interactive" / self.study)
+        source, name = profiles.notebook(self.study).resolve(), f"notebooks/{self.study}.ipynb"
+        copied = book and book.path != source and source.is_file()
+        if book and copied and record["code"][name] != code.own(code.cells(self.study)):
+            name = folder.hashed_name(self.study, self.parameters)
+            return locations.root() / "results/custom" / (book.path.stem + name[len(self.study) :])
+        return folder.destination(self.study, self.parameters)
+
+    def _gather(self, draft: Path, outputs: list[dict[str, Any]]) -> None:
+        draft.mkdir(parents=True, exist_ok=True)
+        for output in outputs:
+            for name in (form.format(output["name"]) for form in _FILES[output["kind"]]):
+                (draft / name).parent.mkdir(exist_ok=True)
+                shutil.copyfile(Path(self._scratch.name, name), draft / name)
+
+    def _read_parameters(self) -> dict[str, Any]:
+        cells = []
+        if self._shell:
+            setup = Step(self._shell.kernel.get_parent()["content"]["code"])
+            steps = self.journal.steps if hasattr(self, "journal") else [setup]
+            book = review.find(self.study, self._here, steps)
+            cells = list(book.code.values()) if book else []
+        found = setting.current(self.study, self._namespace, cells)
+        self._texts = {name: repr(self._namespace[name]) for name in found}
+        return found
+
+    def _after_cell(self, step: Step, sets_parameters: bool) -> None:
+        if sets_parameters:
+            try:
+                self.parameters, self._refusal = self._read_parameters(), ""
+            except InputError as error:
+                self._refusal = str(error)
+                show.notice(f"InputError: {error}")
+        elif self._finished and step.saved and not (step.failed or step.finishes):
+            show.notice("Not saved yet. Run All replaces the results; the last cell saves apart.")
+
+    def _refuse(self) -> None:
+        if self._refusal:
+            raise InputError(self._refusal)
+
+    def _standing(self) -> list[Step]:
+        """The last execution of each cell, as far as the kernel can tell cells apart."""
+        return list({step.id or step.source: step for step in self.journal.steps}.values())
+
+    def _files(self, kind: str, name: str) -> list[Path]:
+        self._refuse()
         if not re.fullmatch(r"[\w-]+", name):
-            raise ValueError(f"{name!r} cannot name a file: use letters, digits, _ and -")
-        (self._draft / kind).mkdir(parents=True, exist_ok=True)
-        return self._draft / kind / f"{name}.{suffix}"
-
-    def _write(self, name: str, table: pd.DataFrame) -> pd.DataFrame:
-        flat = table.reset_index() if any(table.index.names) else table
-        folder.write_table(flat, self._file("tables", name, "csv"))
-        return flat
-
-    def _note(self, kind: str, name: str, caption: str, **more: Any) -> None:
+            raise InputError(f"{name!r} cannot name a file: use letters, digits, _ and -")
         twin = {"figure": "table", "table": "figure"}.get(kind)
-        if (twin, name) in self._outputs:
-            raise ValueError(f"a {twin} is already called {name!r}, and they would share a file")
-        self._outputs[kind, name] = {"kind": kind, "name": name, "caption": caption, **more}
+        if (twin, name) in _saved(self._standing()):
+            raise InputError(f"a {twin} is already called {name!r}, and they would share a file")
+        files = [Path(self._scratch.name, form.format(name)) for form in _FILES[kind]]
+        for file in files:
+            file.parent.mkdir(parents=True, exist_ok=True)
+        return files
+
+    def _note(self, kind: str, name: str, **more: Any) -> None:
+        self._refuse()
+        self.journal.step.saved[kind, name] = {"kind": kind, "name": name, **more}
+        self.journal.step.writes.add(f"{kind} {name}")
+
+
+def _flat(table: pd.DataFrame) -> pd.DataFrame:
+    return table.reset_index() if any(table.index.names) else table
+
+
+def _own(table: pd.DataFrame) -> dict[str, Any]:
+    """The columns that come from a user's file, which a supplement leaves out."""
+    columns = brought.columns(table)
+    return {"own": columns} if columns else {}
+
+
+def _saved(steps: Iterable[Step]) -> dict[tuple[str, str], dict[str, Any]]:
+    return {key: found for step in steps for key, found in step.saved.items()}
+
+
+def _claims(steps: Iterable[Step]) -> pd.DataFrame:
+    rows = {name: found["row"] for (kind, name), found in _saved(steps).items() if kind == "claim"}
+    return pd.DataFrame([rows[n] for n in sorted(rows, key=claims.order)], columns=claims.COLUMNS)

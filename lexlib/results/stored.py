@@ -57,7 +57,7 @@ def outdated(table: Path) -> list[str]:
         then = json.loads(table.with_suffix(".json").read_text("utf-8"))
         return code.changed(then["code"], _checksums(then["uses"]))
     except (OSError, ValueError, KeyError, TypeError):
-        return ["its stamp"]
+        return ["its stamp, which is missing"]
 
 
 def _flat(body: list[ast.stmt]) -> Iterator[ast.stmt]:

@@ -99,6 +99,9 @@ class _Bar:
 
     def close(self) -> None:
         self._closed.set()
+        self.wipe()
+
+    def wipe(self) -> None:
         if self._shown:
             self._send({}) if self._shell else self._write("")
 
@@ -121,6 +124,14 @@ def task(what: str, total: int | None) -> Iterator[Task]:
             bar.tasks.remove(one)
             if not bar.tasks and bar in _open:
                 _open.pop().close()
+
+
+def say(text: str) -> None:
+    """Print a message on standard error, in the bar's place. The bar comes back below it."""
+    with _lock:
+        for bar in _open:
+            bar.wipe()
+        print(text, file=sys.stderr, flush=True)
 
 
 def clear(*_: object) -> None:

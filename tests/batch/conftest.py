@@ -1,5 +1,3 @@
-import signal
-
 import nbformat
 import pytest
 import yaml
@@ -16,6 +14,7 @@ PARAMETERS = {
     "fail": False,
     "pause": 0.0,
     "items": "",
+    "columns": [],
     "replicate": True,
 }
 CELLS = [
@@ -26,7 +25,7 @@ from lexlib import compute, data, figures, results, stats
 
 run = results.start("STUDY", globals())""",
     """if items:
-    run.table("own_items", data.read_words(items), "Your items.")
+    run.table("own_items", data.read_words(items, columns=columns), "Your items.")
 if not replicate:
     run.finish_early()""",
     """rng = np.random.default_rng(seed)
@@ -39,12 +38,12 @@ run.table("trials", trials, "The trials.")""",
     time.sleep(pause)
 if fail:
     raise RuntimeError("asked to fail")""",
-    """fit = run.fit("slope", stats.lm("y ~ x", trials), "A slope.")
-fig, ax = figures.new()
-run.figure("slope", fig, figures.marginal(fit, "x", ax=ax), "The slope, with its band.", key=True)
-run.claim(1, "y rises with x", "a rise", {"slope": (fit.interval("x"), results.above(0))})
+    """fit = run.fit("slope", stats.lm("y ~ x", trials), "A slope.")""",
+    """fig, ax = figures.new()
+run.figure("slope", fig, figures.marginal(fit, "x", ax=ax), "The slope, with its band.")""",
+    """run.claim(1, "y rises with x", "a rise", {"slope": (fit.interval("x"), results.above(0))})
 run.claim(2, "Nobody measured this", "3", {})
-run.say(f"The slope is {fit.interval('x')}.")
+run.finding(f"The slope is {fit.interval('x')}.", figure="slope")
 run.verdicts()""",
     "run.finish()",
 ]
@@ -67,9 +66,8 @@ def project(tmp_path, monkeypatch):
         notebook = new.new_notebook(cells=cells, metadata=kernel)
         nbformat.write(notebook, root / "notebooks" / f"{study}.ipynb")
     listed = {"offline": PARAMETERS, "paper": {"published": True, "size": 20}, "smoke": {"size": 6}}
+    listed["limits"] = {"size": {"min": 3, "max": 1000}, "levels": {"min": 1, "items": 1}}
     settings = yaml.safe_dump(dict.fromkeys(profiles.STUDIES, listed))
     (root / "notebooks" / "profiles.yml").write_text(settings)
     monkeypatch.chdir(root)
-    handler = signal.getsignal(signal.SIGTERM)
-    yield root
-    signal.signal(signal.SIGTERM, handler)
+    return root

@@ -11,9 +11,10 @@ import papermill
 import psutil
 import pytest
 
-from lexlib.batch import scrub
+from lexlib.batch import grids, saved
 from lexlib.batch.cli import main
-from lexlib.results import folder, profiles
+from lexlib.batch.sweep import cells
+from lexlib.results import folder, profiles, scrub
 
 
 def contents(place):
@@ -27,7 +28,10 @@ def contents(place):
         (["--profile", "papr"], "did you mean 'paper'"),
         (["-p", "sede", "1"], "did you mean 'seed'"),
         (["-p", "seed", "1.5"], "seed must be a whole number"),
-        (["-p", "size", "-1"], "not negative"),
+        (["-p", "seed", "-1"], "seed must be at least 0, not -1"),
+        (["-p", "size", "2"], "size must be at least 3 and at most 1,000, not 2"),
+        (["-p", "levels", "[]"], "levels must list at least 1"),
+        (["-p", "levels", "1,0"], "each of levels must be at least 1"),
         (["-p", "effect", "nan"], "finite"),
         (["-p", "fail", "perhaps"], "True or False"),
         (["-p", "levels", "1,b"], "levels must be a whole number"),
@@ -75,11 +79,13 @@ def test_a_failure_is_named_and_kept_while_the_others_finish(project, capsys, mo
     ]
 
 
-def test_own_files_go_to_a_custom_folder_that_names_no_machine(project, tmp_path):
+def test_own_files_go_to_a_custom_folder_that_names_no_machine(project, tmp_path, capsys):
     words = tmp_path / "privé" / "my words.txt"
     words.parent.mkdir()
-    words.write_text("cat\nnull\n")
-    assert main(["run", "reading", "-p", "items", str(words), "-p", "replicate", "false"]) == 0
+    words.write_text("word\tthis, really\ndog\tcat\nfox\tnull\n")
+    options = ["-p", "items", str(words), "--columns", "word=this, really"]
+    assert main(["run", "reading", *options, "-p", "replicate", "false"]) == 0
+    assert "this, really" in capsys.readouterr().err  # how the file was read
     (place,) = (project / "results").glob("*/*")
     assert place.parent.name == "custom"
     assert os.listdir(place / "tables") == ["own_items.csv"]
@@ -89,22 +95,24 @@ def test_own_files_go_to_a_custom_folder_that_names_no_machine(project, tmp_path
         assert str(tmp_path).encode() not in text
         assert f"/{getpass.getuser()}/".encode() not in text
 
-    values = profiles.resolve("reading", changes={"items": str(words), "replicate": False})
+    values = profiles.resolve(
+        "reading",
+        changes={"items": str(words), "replicate": False, "columns": ["word=this, really"]},
+    )
     assert folder.destination("reading", values) == place
     words.write_text("dog\n")
     assert folder.destination("reading", values) != place
 
 
-def test_plain_papermill_gives_the_same_files_and_refuses_a_typo(project):
+def test_plain_papermill_gives_the_same_files(project):
     source = project / "notebooks" / "compounds.ipynb"
     papermill.execute_notebook(source, None, cwd=source.parent, progress_bar=False)
     direct = contents(project / "results" / "offline" / "compounds")
     assert main(["run", "compounds", "--jobs", "1", "--out", "elsewhere"]) == 0
     batch = contents(project / "elsewhere" / "compounds")
-    del batch["compounds.ipynb"], batch["provenance.json"], direct["provenance.json"]
+    for name in ("compounds.ipynb", "provenance.json"):
+        del batch[name], direct[name]
     assert batch == direct
-    with pytest.raises(papermill.PapermillExecutionError, match="did you mean 'seed'"):
-        papermill.execute_notebook(source, None, {"sede": 1}, progress_bar=False)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
@@ -117,13 +125,17 @@ def test_a_stopped_run_leaves_earlier_results_and_no_kernel(project, stop):
     before = contents(place)
     start = "import sys; from lexlib.batch.cli import main; sys.exit(main())"
     arguments = ["run", "reading", "-p", "pause", "600", "--out", "out"]
-    with subprocess.Popen([sys.executable, "-c", start, *arguments]) as command:
+    (scratch := project / "tmp").mkdir()
+    variables = os.environ | {"TMPDIR": str(scratch)}
+    with subprocess.Popen([sys.executable, "-c", start, *arguments], env=variables) as command:
         marker = project / "paused"
         while not (marker.exists() and marker.read_text()):
             assert command.poll() is None
             time.sleep(0.1)
         kernel = psutil.Process(int(marker.read_text()))
-        command.send_signal(getattr(signal, stop))
+        for _ in range(3):  # as `timeout` and make do
+            command.send_signal(getattr(signal, stop))
+            time.sleep(0.002)
         assert command.wait(120) == {"SIGTERM": 130, "SIGKILL": -9}[stop]
     for _ in range(600):
         try:
@@ -134,7 +146,8 @@ def test_a_stopped_run_leaves_earlier_results_and_no_kernel(project, stop):
         time.sleep(0.1)
     else:
         pytest.fail("the kernel outlived the command")
-    assert contents(place) == before
+    assert contents(place) == before and os.listdir(place.parent) == ["reading"]
+    assert stop == "SIGKILL" or os.listdir(scratch) == []
 
 
 def test_out_refuses_to_replace_a_file_that_is_not_ours(project, capsys):
@@ -158,3 +171,54 @@ def test_warnings_and_tracebacks_lose_their_folders():
     stream, error = notebook.cells[0].outputs
     assert stream.text == "x.py:3: see https://example.org/a/b, 1/2/3 and and/or"
     assert (error.evalue, error.traceback) == ("y.csv", ["z.py:1"])
+
+
+def test_a_refusal_loads_no_slow_library(project):
+    refuse = "from lexlib.batch.cli import main; main(['run', '-p', 'size', '1'])"
+    report = "; import sys; print({'numpy', 'pandas', 'papermill', 'IPython'} & {*sys.modules})"
+    assert subprocess.check_output([sys.executable, "-c", refuse + report]).strip() == b"set()"
+
+
+@pytest.mark.parametrize(("number", "cause"), [(30, "read-only"), (28, "the disk is full")])
+def test_an_unwritable_out_is_refused_before_training(project, capsys, monkeypatch, number, cause):
+    def refuse(**_):
+        raise OSError(number, os.strerror(number))
+
+    monkeypatch.setattr("tempfile.TemporaryFile", refuse)
+    assert main(["run", "reading", "--out", "out"]) == 2
+    said = capsys.readouterr().err
+    assert cause in said and "started" not in said
+
+
+def test_the_usual_studies_depend_on_the_profile(project):
+    more = "your_words: {offline: {}}\nmegastudies: {paper: {}, smoke: {}}\nmine:\n"
+    (project / "notebooks" / "profiles.more.yml").write_text(more)
+    assert profiles.usual("offline") == [*profiles.STUDIES]
+    assert profiles.usual("paper") == [*profiles.STUDIES, "megastudies"]
+
+
+def test_a_saved_parameter_cell_may_compute_but_not_misspell(project, capsys):
+    source = project / "notebooks" / "reading.ipynb"
+    original = source.read_text()
+    source.write_text(original.replace("size = 12", "size = 3 * 300"))
+    assert profiles.resolve("reading")["size"] == 900
+    for line, message in [("size = TWELVE", "`size = TWELVE`"), ("sise = 5", "mean 'size'")]:
+        source.write_text(original.replace("size = 12", line))
+        assert main(["run", "reading"]) == 2
+        assert message in capsys.readouterr().err
+
+
+def test_a_copied_notebook_with_an_entry_is_a_study(project, capsys):
+    notebooks = project / "notebooks"
+    (notebooks / "mine.ipynb").write_text((notebooks / "reading.ipynb").read_text())
+    with (notebooks / "profiles.yml").open("a") as file:
+        file.write("mine:\n  offline: {size: 9}\n")
+    assert main(["run", "mine"]) == 0
+    (one,) = saved.find(["mine"], "offline", {}, [])
+    assert (one.record["parameters"]["size"], one.claims.id[0]) == (9, "mine.1")
+    assert one.finding.text.startswith("The slope is") and one.finding.figure == "slope"
+    assert one.record["cold"] and one.record["cpu_seconds"] > 0
+    assert main(["verify", "mine", "--profile", "offline", "--no-rerun"]) == 0
+    assert cells.plan("mine", profiles.resolve("mine"), grids.read("mine", ["seed=1"]), project)
+    pytest.importorskip("typst")
+    assert main(["supplement", "mine"]) == 0

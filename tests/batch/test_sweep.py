@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pandas as pd
 import pytest
 
+from lexlib.batch import grids
 from lexlib.batch.cli import main
 from lexlib.batch.sweep import cells, plot, sweep
 from lexlib.cache import keys
@@ -34,7 +35,7 @@ def test_mistakes_are_refused_before_anything_runs(project, capsys, arguments, m
 
 
 def test_a_grid_takes_lists_and_ranges(project):
-    found = cells.grid("reading", ["levels=[1,2], [3]", "seed=0..2,2,7", "effect=1,1.0"])
+    found = grids.read("reading", ["levels=[1,2], [3]", "seed=0..2,2,7", "effect=1,1.0"])
     assert found == {"levels": [[1, 2], [3]], "seed": [0, 1, 2, 7], "effect": [1.0]}
 
 

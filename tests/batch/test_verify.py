@@ -6,7 +6,7 @@ import pytest
 
 from lexlib.batch import compare, saved, schedule
 from lexlib.batch.cli import main
-from lexlib.batch.execute import Outcome
+from lexlib.batch.jobs import Outcome
 from lexlib.cache import inputs, keys
 from lexlib.results import folder
 

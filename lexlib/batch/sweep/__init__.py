@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from lexlib.batch import schedule
+from lexlib.batch import grids, schedule
 from lexlib.batch.sweep import cells, cluster, gather
 from lexlib.cache import locations
 from lexlib.errors import InputError
@@ -25,7 +25,7 @@ def sweep(
 
     Each of `axes` is ``NAME=A,B,C``, and `typed` holds the parameters that all cells share.
     """
-    grid = cells.grid(study, axes)
+    grid = grids.read(study, axes)
     if twice := set(grid) & set(typed):
         raise InputError(f"{min(twice)} is set by both --grid and -p")
     shared = {name: profiles.parse(study, name, text) for name, text in typed.items()}
@@ -44,7 +44,8 @@ def sweep(
             cluster.run_all(waiting, scheduler) if scheduler else schedule.run_all(waiting, cores)
         )
     errors = {o.job.target: o.error or cells.unfinished(o.job) for o in outcomes}
-    gather.write(out, grid, jobs, errors)
+    for note in gather.write(out, grid, jobs, errors):
+        print(f"{schedule.place(out)}: {note}", file=sys.stderr)
     failed = [outcome for outcome in outcomes if errors[outcome.job.target]]
     for outcome in failed:
         print(schedule.failure(replace(outcome, error=errors[outcome.job.target])), file=sys.stderr)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from lexlib.batch.execute import Job, Outcome, execute
+from lexlib.batch.jobs import Job, Outcome
 from lexlib.errors import InputError
 
 _PASSED_ON = ("LEXLIB_CACHE", "LEXLIB_DATA")
@@ -43,6 +43,8 @@ def run_all(jobs: Sequence[Job], address: str) -> list[Outcome]:
             ending = "failed" if outcome.error else "done"
             count = f"{len(outcomes)}/{len(jobs)}"
             print(f"{job.target.name}: {ending} ({count})", file=sys.stderr)
+            for note in outcome.notes:
+                print(f"{job.target.name}: {note}", file=sys.stderr)
     return [outcomes[job.target] for job in jobs]
 
 
@@ -51,4 +53,11 @@ def _work(job: Job, here: Path) -> Outcome:
     if not (here.is_dir() and job.target.parent.is_dir()):
         return Outcome(job, 0, "the worker cannot see the project: they must share a file system")
     os.chdir(here)
-    return execute(job)
+    import distributed
+
+    from lexlib.batch.execute import execute
+
+    worker = distributed.get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
+    # Dask cannot stop a thread. It marks the task once the command that wanted it has gone.
+    return execute(job, stopped=lambda: task.state == "cancelled")

@@ -9,27 +9,31 @@ from typing import Any
 import pandas as pd
 
 from lexlib.batch import saved, schedule
-from lexlib.batch.execute import Job
+from lexlib.batch.grids import Grid
+from lexlib.batch.jobs import Job
 from lexlib.batch.sweep import plot
-from lexlib.batch.sweep.cells import Grid
 from lexlib.cache import inputs, locations
 from lexlib.errors import InputError
 from lexlib.results import claims, folder, profiles
 
 _FILES = ["cells.csv", "claims.csv", "fixed.csv", "sweep.pdf", "sweep.png", folder.PROVENANCE]
 _CELLS = ["status", "error", "folder"]
-_FIXED = ["fit", "term", "estimate", "se", "df", "t", "p", "converged", "singular"]
+_FIXED = ["fit", "term", "estimate", "se", "df", "t", "z", "p", "converged", "singular"]
 
 
 def check(out: Path) -> None:
     """Refuse a folder in which the tables would replace anything but an earlier sweep's."""
     folder.refuse_clashes(out, _FILES)
+    folder.refuse_unwritable(out / "cells")
     if (out / folder.PROVENANCE).exists() and "grid" not in folder.read_provenance(out):
         raise InputError(f"{schedule.place(out)} holds a run, not a sweep: choose another --out")
 
 
-def write(out: Path, grid: Grid, jobs: Sequence[Job], errors: Mapping[Path, str]) -> None:
-    """Write the tables and the plot. A cell with an error is listed, and gives no other rows."""
+def write(out: Path, grid: Grid, jobs: Sequence[Job], errors: Mapping[Path, str]) -> list[str]:
+    """Write the tables and the plot, and say which edited ones were kept.
+
+    A cell with an error is listed, and gives no other rows.
+    """
     taken = {*_CELLS, *_FIXED, *claims.COLUMNS}
     axes = {name: f"grid_{name}" if name in taken else name for name in grid}
     cells, judged, fixed = [], [], []
@@ -59,11 +63,13 @@ def write(out: Path, grid: Grid, jobs: Sequence[Job], errors: Mapping[Path, str]
         record = {"format": 1, "study": jobs[0].study, "grid": values, "files": files}
         folder.write_json(record, draft / folder.PROVENANCE)
         check(out)
+        notes = folder.keep_edits(out, out)
         for name in reversed(_FILES):  # the provenance first, so that it owns what follows
             if (draft / name).exists():
                 (draft / name).replace(out / name)
             else:
                 (out / name).unlink(missing_ok=True)
+    return notes
 
 
 def _value(job: Job, name: str) -> Any:

@@ -24,6 +24,7 @@ _LOOKS: dict[str, dict[str, Any]] = {
     claims.NOT_REPRODUCED: {"marker": "X", "ms": 5},
     "": {"marker": "s"},
 }
+_KEYS = dict(zip(claims.VERDICTS, ("rule holds", "rule fails", "inconclusive"), strict=False))
 
 
 def draw(judged: pd.DataFrame, fixed: pd.DataFrame, axes: Sequence[str], png: Path) -> None:
@@ -57,7 +58,7 @@ def draw(judged: pd.DataFrame, fixed: pd.DataFrame, axes: Sequence[str], png: Pa
             ax.set_xlim(-0.5, len(places) - 0.5)
         figure.supylabel("Estimate and 95% interval")
         keys = [
-            Line2D([], [], ls="", color=figures.GREY, label=verdict, **look)
+            Line2D([], [], ls="", color=figures.GREY, label=_KEYS[verdict], **look)
             for verdict, look in _LOOKS.items()
             if verdict and (rows.verdict == verdict).any()
         ]
@@ -68,8 +69,12 @@ def draw(judged: pd.DataFrame, fixed: pd.DataFrame, axes: Sequence[str], png: Pa
 
 
 def _claims(judged: pd.DataFrame) -> pd.DataFrame:
-    """A claim's estimate is that of its weakest part, so each such part gets its own panel."""
+    """A panel is a claim under one rule. Checks and questions take the marks of predictions."""
     rows = judged[judged.estimate.notna()]
+    marks = {
+        word: claims.VERDICTS[n] for pair in claims.KINDS.values() for n, word in enumerate(pair)
+    }
+    rows = rows.assign(verdict=rows.verdict.replace(marks))
     pairs = zip(rows.id, rows.rule, strict=True)
     titles = [f"{name}\n{rule.partition('; and ')[0]}" for name, rule in pairs]
     return rows.assign(panel=titles, order=pd.factorize(rows.id)[0])
@@ -77,7 +82,7 @@ def _claims(judged: pd.DataFrame) -> pd.DataFrame:
 
 def _effects(fixed: pd.DataFrame) -> pd.DataFrame:
     rows = fixed.astype(dict.fromkeys(("estimate", "se", "df"), float))
-    half = special.stdtrit(rows.df, 0.975) * rows.se
+    half = special.stdtrit(rows.df.fillna(np.inf), 0.975) * rows.se
     titles = pd.Series([f"{row.fit}\n{row.term}" for row in rows.itertuples()], dtype=str)
     ends = {"low": rows.estimate - half, "high": rows.estimate + half}
     return rows.assign(**ends, panel=titles, order=pd.factorize(titles)[0], verdict="")
