@@ -26,7 +26,6 @@ dependencies:
   - pandas==3.0.6
   - papermill==2.7.0
   - platformdirs>=4.2
-  - pooch>=1.8
   - pyyaml>=6.0
   - rapidfuzz==3.14.6
   - rdata==1.1.0

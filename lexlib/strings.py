@@ -6,10 +6,9 @@
 [[1, 1]]
 """
 
-import itertools
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -116,13 +115,16 @@ def coltheart(words: Iterable[Word], lexicon: Iterable[Word]) -> np.ndarray:
     return np.array(found, int)
 
 
-def bigram_frequency(words: Iterable[Word], lexicon: Iterable[Word]) -> np.ndarray:
-    """The mean of log10(1 + the entries that have it), over a word's pairs, its edges included."""
+def bigram_frequency(words: Iterable[Word], lexicon: Iterable[Word], n: int = 2) -> np.ndarray:
+    """The mean of log10(1 + the entries that have it), over a word's runs of `n` with edges."""
     left, right = _text(words, lexicon)
 
-    def pairs(word: str) -> Iterator[tuple[str, str]]:
-        return itertools.pairwise(["", *word, ""])
+    def runs(word: str) -> list[tuple[str, ...]]:
+        edged = ["", *word, ""]
+        return list(zip(*(edged[start:] for start in range(n)), strict=False))
 
-    counts = Counter(pair for entry in set(right) for pair in set(pairs(entry)))
-    logs = {pair: math.log10(1 + count) for pair, count in counts.items()}
-    return np.array([sum(logs.get(p, 0) for p in pairs(w)) / (len(w) + 1) for w in left], float)
+    counts = Counter(run for entry in set(right) for run in set(runs(entry)))
+    logs = {run: math.log10(1 + count) for run, count in counts.items()}
+    return np.array(
+        [sum(logs.get(r, 0) for r in own) / max(len(own), 1) for own in map(runs, left)]
+    )

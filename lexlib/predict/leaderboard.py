@@ -14,7 +14,7 @@ from lexlib.stats import boosting
 Sets = Mapping[str, Sequence[str]]
 """Each model's name, with its columns."""
 COMMON = 0.5
-"""A model that covers less than this share of a task is scored apart, on its own items."""
+"""A model that covers less than this share of what the widest does is scored on its own items."""
 FEW, FEWEST = 5000, 200
 """A task under `FEW` rows has linear terms and is cross-validated. One under `FEWEST` is left."""
 MANY, MOST = 50, 1000
@@ -122,7 +122,8 @@ def score(
     table = table if final else table[~set_aside(table[by])]
     every = {**models, **apart}
     covered = {name: table[list(own)].notna().all(axis=1) for name, own in every.items()}
-    wide = {name: own for name, own in models.items() if covered[name].mean() >= COMMON}
+    least = COMMON * max((covered[name].mean() for name in models), default=0)
+    wide = {name: own for name, own in models.items() if covered[name].mean() >= least}
     common = table[np.all([np.ones(len(table), bool), *map(covered.get, wide)], axis=0)]
     whole = {n: own for n, own in every.items() if n not in wide and covered[n][common.index].all()}
     if len(common) < FEWEST or not wide:

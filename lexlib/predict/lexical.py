@@ -21,6 +21,7 @@ SPELLING = {
     "old20": "The mean edit distance to the 20 nearest spellings",
     "coltheart_n": "The spellings that differ by one substituted letter",
     "bigram_frequency": "The mean log10 number of words that have each pair of its letters",
+    "trigram_frequency": "The same for each run of three",
 }
 SOUND = {
     "phones": "Phones; a diphthong or an affricate is one",
@@ -72,6 +73,7 @@ def spelling(resources: Resources, items: pd.DataFrame) -> pd.DataFrame:
     table["old20"] = strings.old20(spelt, others)
     table["coltheart_n"] = strings.coltheart(spelt, others)
     table["bigram_frequency"] = strings.bigram_frequency(spelt, others)
+    table["trigram_frequency"] = strings.bigram_frequency(spelt, others, 3)
     return table.assign(reason=np.where(table["old20"].isna(), "the lexicon is under 21 words", ""))
 
 

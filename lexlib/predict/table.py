@@ -28,6 +28,7 @@ LABELS = {
 MODELS = tuple(LABELS)
 """The models, each a module of `predict`. A model's name is the prefix of its columns."""
 _NEED_SOUNDS = ("reader", "reading", "ldl")
+_MEASURED = "^(?!length$|corpus_|ngram_)"  # plain counts do not make an item scored
 MAX_ITEMS = 500_000
 
 
@@ -173,7 +174,7 @@ def _gather(found: dict[str, pd.DataFrame]) -> pd.DataFrame:
     tables, reasons = [], []
     for name, table in found.items():
         values = table.drop(columns="reason")
-        measured = values.select_dtypes("number").drop(columns="length", errors="ignore")
+        measured = values.select_dtypes("number").filter(regex=_MEASURED)
         named = values if name == "covariates" else values.add_prefix(f"{name}_")
         tables.append(named.assign(**{f"scored by {name}": measured.notna().any(axis=1)}))
         reasons.append([why and f"{name}: {why}" for why in table["reason"].fillna("").tolist()])

@@ -135,6 +135,6 @@ def test_the_command_writes_a_table_and_loses_no_earlier_one(tmp_path, monkeypat
 def test_the_command_fails_if_nothing_is_scored(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "list.txt").write_text("wind\nboek\n")
-    assert main(["predict", "list.txt", "--language", "nl", "--models", "ldl"]) == 1
-    assert "ldl: 0 of 2 items scored (lexlib has no Dutch meanings" in capsys.readouterr().out
+    assert main(["predict", "list.txt", "--language", "nl", "--models", "meanings"]) == 1
+    assert "meanings: 0 of 2 items scored (lexlib has no Dutch meanings" in capsys.readouterr().out
     assert [file.name for file in tmp_path.iterdir()] == ["list.txt"]
