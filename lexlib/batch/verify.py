@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from lexlib.batch import compare, saved, schedule
+from lexlib.batch import compare, saved, schedule, sharing
 from lexlib.batch.compare import CLOSE, DIFFERENT, IDENTICAL, Finding
 from lexlib.batch.jobs import Job
 from lexlib.batch.saved import Saved
@@ -49,6 +49,8 @@ def verify(
                 conclusions.append((DIFFERENT, "claims.csv cannot be read"))
                 continue
             fresh = saved.load(outcome.job.target)
+            if shared := one.record.get("shared"):  # it is from a supplement
+                fresh = sharing.copy(fresh, Path(scratch, f"shared-{n}"), shared["trials"])
             findings = compare.runs(one, fresh)
             width = max((len(finding.name) for finding in findings), default=0)
             for kind, name, result, detail, _ in findings:

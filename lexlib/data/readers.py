@@ -119,7 +119,7 @@ def describe(table: pd.DataFrame) -> str:
 def _noted(path: PathLike, table: pd.DataFrame) -> pd.DataFrame:
     """Log how a table was read. A notebook with nothing to take the log shows it."""
     brought.note(path, table)
-    shell = sys.modules["IPython"].get_ipython() if "ipykernel" in sys.modules else None
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if hasattr(shell, "kernel") and not _LOG.hasHandlers():
         print(describe(table))
     _LOG.info("%s", describe(table))

@@ -14,6 +14,7 @@ _SAMPLE = 2_000
 _NUMBER = re.compile(r"[-+]?[\d.,' ]*\d[\d.,' ]*(e[-+]?\d+)?( ?ms)?")
 _FILE = re.compile(r".*\.(wav|mp3|ogg|flac|png|jpe?g|bmp|gif|svg|mp4|webm)")
 _SIDE = re.compile(f"{exports.PRACTICE}|instr|welcome|consent|break|pause|feedback|fixation")
+_NOUNS = {"rt": "time", "correct": "accuracy", "is_word": "lexicality", "code": "word"}
 # Words in a header that hint at a role which no column has.
 _HINTS = {
     "rt": r"rts?|latency|(reaction|response) time",
@@ -106,7 +107,7 @@ def _choose(
             return None
         raise InputError(
             f"{cells.name}: {'two' if len(best) == 2 else len(best)} columns could be the "
-            f"{role}. Set columns to {_settings(role, best)}"
+            f"{_NOUNS.get(role, role)}. Set columns to {_settings(role, best)}"
         )
     form = next((form for _, form in given if form and not cells.headed), "")
     return Choice(best[0], form or names.form(best[0], role))
@@ -151,7 +152,7 @@ def _misfit(cells: Cells, header: str, role: str) -> str:
         flags = present and present <= values.WORDS.keys() and role in ("word", "code")
         if flags and cells.text.shape[1] > 1 and len(column) > len(present):
             return "this column holds labels, not words"
-        return "the column is empty" if role == "word" and not _given(column) else ""
+        return "" if role == "code" or _given(column) else "the column is empty"
     if role == "rt" and names.rank(header, role):
         fits = any(re.search("[1-9]", text) for text in present)
     elif role == "frequency" and names.form(header, role) == "zipf":
@@ -159,10 +160,12 @@ def _misfit(cells: Cells, header: str, role: str) -> str:
     elif role in ("rt", "frequency"):
         fits = not present or names.key(header) == role or any(map(_NUMBER.fullmatch, present))
     elif role == "correct":
-        fits = bool(present) and present <= values.CORRECT.keys()
+        fits = bool(present) and set(map(values.label, present)) <= values.CORRECT.keys()
     elif role == "is_word":
         spelled_out = present - values.YES - values.NO or not names.rank(header, role)
-        fits = bool(present and spelled_out) and present <= values.WORDS.keys()
+        known = [values.label(text) in values.WORDS for text in present]
+        clear = re.match("lexical|is|wordstatus", names.key(header))  # a stray value is a fault
+        fits = bool(present and spelled_out) and (any if clear else all)(known)
     elif role == "language":
         fits = not present or any(map(values.is_language, present))
     elif role == "subject":
@@ -232,6 +235,6 @@ def _ask_if_likely(cells: Cells, role: str, kind: names.Kind, found: dict[str, C
         likely += [header] * bool(doubt)
     if likely:
         raise InputError(
-            f"{cells.name}: is {names.listing(likely[:1])} the {role}? Set columns to "
-            f"{_settings(role, likely)}, or to {role}= for none"
+            f"{cells.name}: is {names.listing(likely[:1])} the {_NOUNS.get(role, role)}? "
+            f"Set columns to {_settings(role, likely)}, or to {role}= for none"
         )

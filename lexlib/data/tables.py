@@ -150,7 +150,7 @@ def _convert(texts: list[str], role: str | None, form: str, separator: str) -> A
     if role == "language":
         return [values.language(text) if text not in ("", "NA") else np.nan for text in texts]
     if role == "subject":
-        return [text or np.nan for text in texts]
+        return [values.subject(text) for text in texts]
     if role in ("correct", "is_word"):
         return values.flags(texts, role, form)
     if role in ("rt", "frequency"):

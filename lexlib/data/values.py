@@ -62,10 +62,20 @@ def code(text: str) -> str:
     return text[1:-1].strip() if len(text) > 2 and text[0] + text[-1] in ("//", "[]") else text
 
 
+def label(text: str) -> str:
+    """A keyword in plain lower-case letters, without a closing full stop."""
+    return unicodedata.normalize("NFKC", text).lower().removesuffix(".")
+
+
+def subject(text: str) -> str | float:
+    """A participant's label. ``01`` is not ``1``, but ``1.0`` is, as pandas writes it."""
+    return re.sub(r"^([1-9]\d*|0)[.,]0$", r"\1", text) or np.nan
+
+
 def is_language(text: str) -> bool:
     """Whether a text names a language. Most strings of three letters are the code of one."""
     try:
-        return words.name(text) != words.language(text)
+        return words.name(label(text)) != words.language(label(text))
     except InputError:
         return False
 
@@ -73,7 +83,7 @@ def is_language(text: str) -> bool:
 def language(text: str) -> str:
     """A language's English name, from any name or code of it."""
     try:
-        return words.name(text)
+        return words.name(label(text))
     except InputError:
         raise BadValue(text, "is not a language. Give an ISO 639 code or an English name") from None
 
@@ -83,12 +93,14 @@ def flags(texts: list[str], role: str, form: str) -> Any:
     known = CORRECT if role == "correct" else WORDS
     found: list[bool | None] = []
     for text in texts:
-        if text.lower() in MISSING:
+        if (given := label(text)) in MISSING:
             found.append(None)
-        elif text.lower() in known:
-            found.append(known[text.lower()] != (bool(form) and text.lower() in _FLAGS))
+        elif given in known:
+            found.append(known[given] != (bool(form) and given in _FLAGS))
         else:
-            raise BadValue(text, "is not 1 or 0, true or false, or yes or no")
+            named = "correct or incorrect" if role == "correct" else "word or nonword"
+            advice = f"Mend it, or set columns to {role}= to do without this column"
+            raise BadValue(text, f"is not 1 or 0, true or false, or {named}. {advice}")
     return pd.array(found, dtype="boolean") if None in found else np.array(found, bool)
 
 

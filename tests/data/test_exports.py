@@ -91,7 +91,7 @@ JSPSYCH = """\
 "true","preload","0","5","{who}","","","","",""
 "","html-keyboard-response","1","4000","{who}","3990","<p>Welcome, press any key.</p>"," ","",""
 "","html-keyboard-response","2","4500","{who}","null","<div>+</div>","null","fixation",""
-"","html-keyboard-response","3","5112","{who}","612","<p class=""big"">gave</p>","m","response","true"
+"","html-keyboard-response","3","5112","{who}","612","<p id=""a"">gave</p>","m","response","true"
 "","html-keyboard-response","4","5812","{who}","700","<p>blick</p>","m","response","false"
 "","html-keyboard-response","5","7812","{who}","null","<p>null</p>","null","response","false"
 """
@@ -153,9 +153,9 @@ def test_files_name_their_participants_where_no_column_does(tmp_path):
     "text, question, answer, role, right",
     [
         ("word,a.rt,b.rt\ncat,1,0.5", "rt=a.rt or rt=b.rt", "rt=b.rt", "rt", [0.5]),
-        ("word,rt_target\ncat,500", "is 'rt_target' the rt", "rt=rt_target", "rt", [500]),
+        ("word,rt_target\ncat,500", "is 'rt_target' the time", "rt=rt_target", "rt", [500]),
         ("word,rt,id\ncat,500,a\ncat,600,b", "the subject", "subject=id", "subject", ["a", "b"]),
-        ("word,rt,resp_acc\na,500,1\nb,600,0", "correct", "error=resp_acc", "correct", [0, 1]),
+        ("word,rt,resp_acc\na,500,1\nb,600,0", "accuracy", "error=resp_acc", "correct", [0, 1]),
         ("word,rt\n" + "cat,6.1\ncat,6.5\n" * 10, "logarithm", "seconds=rt", "rt", [6.1, 6.5] * 10),
     ],
 )
@@ -164,6 +164,14 @@ def test_a_doubt_is_a_question_that_columns_answers(tmp_path, text, question, an
     with pytest.raises(InputError, match=question):
         data.read_words(file)
     assert data.read_words(file, columns=[answer])[role].tolist() == right
+
+
+def test_a_stray_label_is_named_and_does_not_hide_its_column(tmp_path):
+    text = "word,lexicality,subject\ncat,Word.,1\nblick,ｎｏｎｗｏｒｄ,1.0\n"
+    table = data.read_words(write(tmp_path, "trials.csv", text))
+    assert table["is_word"].tolist() == [True, False] and set(table["subject"]) == {"1"}
+    with pytest.raises(InputError, match="row 4, column 'lexicality': 'wrod'.*is_word="):
+        data.read_words(write(tmp_path, "trials.csv", f"{text}dog,wrod,1"))
 
 
 def test_rows_can_be_chosen_and_a_role_left_empty(tmp_path):

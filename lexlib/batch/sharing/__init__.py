@@ -12,6 +12,7 @@ import pandas as pd
 from lexlib.batch.saved import Saved
 from lexlib.batch.sharing import labels, notebook, rows
 from lexlib.cache import inputs
+from lexlib.errors import InputError
 from lexlib.results import csvs, folder, profiles
 
 
@@ -40,7 +41,17 @@ def own_files(one: Saved) -> bool:
     seen = one.record["inputs"]
     bundled = {sha256 for name, sha256 in seen.items() if name.startswith("bundled/")}
     read = any(name.startswith("own/") and sha256 not in bundled for name, sha256 in seen.items())
-    return read or bool(profiles.given_paths(one.study, one.record["parameters"]))
+    return read or bool(_paths(one.record))
+
+
+def _paths(record: dict[str, Any]) -> list[str]:
+    """The parameters that name a file. Away from its notebook, any text may."""
+    try:
+        return list(profiles.given_paths(record["study"], record["parameters"]))
+    except InputError:
+        return [
+            name for name, value in record["parameters"].items() if value and type(value) is str
+        ]
 
 
 def _is_private(one: Saved) -> bool:
@@ -103,7 +114,7 @@ def _reduce(record: dict[str, Any], place: Path, trials: bool) -> None:
 def _recode(record: dict[str, Any], place: Path, recode: Callable[[str], str]) -> None:
     """Labels can also reach a file's name, a caption or a claim's note."""
     values = record["parameters"]
-    for name in {*profiles.given_paths(record["study"], values), "columns"} & values.keys():
+    for name in {*_paths(record), "columns"} & values.keys():
         values[name] = notebook.recoded(values[name], recode)
     record["inputs"] = {
         recode(name) if name.startswith("own/") else name: sha256

@@ -18,7 +18,7 @@ def run(options: argparse.Namespace) -> int:
         print(f"Using {schedule.place(one.path)} ({one.record['profile']} profile)")
         if stale := one.stale():
             print(f"  It is older than {saved.few(stale)}: consider running it again")
-        if one.record.get("interactive"):
+        if one.interactive:
             print("  It is interactive, and is marked so: Run All gives a run that can be repeated")
     for paragraph in supplement.write(runs, options.out, options.trials):
         print(paragraph.replace("`", ""))

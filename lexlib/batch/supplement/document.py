@@ -74,7 +74,7 @@ class Document:
         notes = [f"Made by <code>{escape(one.command())}</code>."]
         if not one.record["parameters"].get("replicate", True):
             notes.append("This run leaves out the replication.")
-        if one.record.get("interactive"):
+        if one.interactive:
             notes.append(
                 "<b>This run is interactive:</b> its cells were edited or run out of order, so "
                 "that command may give other results."

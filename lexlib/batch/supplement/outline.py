@@ -31,7 +31,8 @@ def parts(one: Saved) -> list[Part]:
         cells = json.loads((one.path / f"{one.study}.ipynb").read_text("utf-8"))["cells"]
         found = list(_in_order(cells, outputs))
     else:
-        texts = [part for cell in profiles.cells(one.study) for part in _texts(cell)]
+        cells = profiles.cells(one.study) if one.study in profiles.studies() else []
+        texts = [part for cell in cells for part in _texts(cell)]
         found = [*texts, Part("markdown", "## Results"), *outputs]
     if Part("claims") not in found:
         found.append(Part("claims"))
@@ -71,7 +72,7 @@ def _shown(cell: Cell) -> Iterator[Part]:
             text = "".join(output["data"]["text/markdown"])
             if not text.startswith("Files written "):
                 yield Part("prose", text)
-        elif "name" in tag:
+        elif tag.get("name"):
             yield Part(tag["kind"], name=tag["name"])
         elif output.get("name") == "stdout" and (text := "".join(output["text"]).rstrip()):
             yield Part("printed", text)
