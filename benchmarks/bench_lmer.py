@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from harness import Case, Missing, Peer, Timing, timed
+from scipy import linalg
 
 Load = Callable[[], pd.DataFrame]
 SMALL = "y ~ position + (position | item) + (1 | run)"
@@ -69,6 +70,40 @@ def pairs(targets: int = 1660) -> pd.DataFrame:
     return labelled(table.assign(rt=rt), "target", "prime")
 
 
+def sparse(levels: int = 4000) -> pd.DataFrame:
+    """Each of 4,000 participants sees 20 of 4,000 items."""
+    rng = np.random.default_rng(4)
+    subject, item = np.repeat(np.arange(levels), 20), rng.integers(levels, size=20 * levels)
+    freq = rng.normal(size=levels)[item]
+    rt = 600 + rng.normal(0, 60, levels)[subject] + rng.normal(0, 30, levels)[item] - 12 * freq
+    table = pd.DataFrame({"subject": subject, "item": item, "freq": freq})
+    return labelled(table.assign(rt=rng.normal(rt, 70)), "subject", "item")
+
+
+def factorial() -> pd.DataFrame:
+    """48 participants x 96 items in a Latin square of 2 x 2 x 2. Every effect varies in both."""
+    rng = np.random.default_rng(5)
+    subject, item = np.indices((48, 96)).reshape(2, -1)
+    a, b, c = ((subject + item) >> bit & 1 for bit in range(3))
+    x = linalg.hadamard(8)[4 * a + 2 * b + c]
+    sd = np.array([50, 15, 15, 8, 15, 8, 8, 5])
+    effects = rng.normal(0, sd, (48, 8))[subject] + rng.normal(0, sd / 2, (96, 8))[item] + 5
+    table = pd.DataFrame({"subject": subject, "item": item, "a": a - 0.5, "b": b - 0.5})
+    rt = rng.normal(600 + (x * effects).sum(axis=1), 70)
+    return labelled(table.assign(c=c - 0.5, rt=rt), "subject", "item")
+
+
+def conditions() -> pd.DataFrame:
+    """60 participants x 100 items, in 20 conditions whose effects differ among participants."""
+    rng = np.random.default_rng(6)
+    subject, item = np.indices((60, 100)).reshape(2, -1)
+    level = (subject + item) % 20
+    rt = 600 + rng.normal(0, 60, 60)[subject] + rng.normal(0, 30, (60, 20))[subject, level]
+    rt += rng.normal(0, 30, 100)[item] + rng.normal(0, 70, len(rt)) + level
+    table = pd.DataFrame({"subject": subject, "item": item, "level": level, "rt": rt})
+    return labelled(table, "subject", "item", "level")
+
+
 def insteval() -> pd.DataFrame:
     """lme4's 73,421 ratings of 1,128 lecturers by 2,972 students, from mixedlm's copy."""
     package = importlib.util.find_spec("mixedlm")
@@ -102,16 +137,41 @@ def mixedlm(formula: str, load: Load) -> Timing:
     return timed(partial(fit, formula, load()), partial(fit, "y ~ (1 | item)", positions(20)))
 
 
-def lmertest(formula: str, load: Load) -> Timing:
-    probe = ["Rscript", "-e", "stopifnot(nzchar(system.file(package = 'lmerTest')))"]
+def in_r(script: str, package: str, table: pd.DataFrame, formula: str) -> tuple[str, list[float]]:
+    """The versions that a script prints, and its numbers."""
+    probe = ["Rscript", "-e", f"stopifnot(nzchar(system.file(package = '{package}')))"]
     if not shutil.which("Rscript") or subprocess.run(probe, capture_output=True).returncode:
-        raise Missing("R with lmerTest is not installed")
+        raise Missing(f"R with {package} is not installed")
     with tempfile.TemporaryDirectory() as folder:
-        load().to_csv(path := Path(folder) / "data.csv", index=False)
-        command = ["Rscript", Path(__file__).with_name("lmer.R"), path, formula]
+        table.to_csv(path := Path(folder) / "data.csv", index=False)
+        command = ["Rscript", Path(__file__).with_name(script), path, formula, package]
         versions, *lines = subprocess.check_output(command, text=True).splitlines()
-    seconds, criterion, *rest = map(float, lines)
+    return versions, list(map(float, lines))
+
+
+def lmertest(formula: str, load: Load) -> Timing:
+    versions, (seconds, criterion, *rest) = in_r("lmer.R", "lmerTest", load(), formula)
     return Timing(seconds, Result(criterion, *np.reshape(rest, (2, -1))), versions)
+
+
+def floor(formula: str, load: Load) -> Timing:
+    """Less than lmerTest's time; and its criterion and ours, where lme4's search begins."""
+    from lexlib.stats.criterion import Criterion
+    from lexlib.stats.design import build
+    from lexlib.stats.formula import read
+
+    versions, (seconds, calls, theirs) = in_r("lmer_floor.R", "lmerTest", table := load(), formula)
+    criterion = Criterion(build(read(formula), table), reml=True)
+    roots = ((np.linalg.inv(f.whitening), f.free) for f in criterion.factors)
+    start = np.concatenate([np.linalg.cholesky(root @ root.T)[free] for root, free in roots])
+    note = f"a lower bound, extrapolated to the {calls:,.0f} evaluations behind its df alone"
+    return Timing(seconds, (criterion(start).criterion, theirs), f"{versions}; {note}")
+
+
+def same_criterion(ours: Result, starts: tuple[float, float]) -> str:
+    np.testing.assert_allclose(*starts, atol=0.01, rtol=0)
+    assert ours.criterion < starts[1]
+    return "criterion agrees to 0.01 at lme4's starting values"
 
 
 def check(ours: Result, theirs: Result) -> str:
@@ -130,6 +190,11 @@ def case(name: str, formula: str, load: Load, alone: bool = False) -> Case:
     return Case(f"lmer: {name}", partial(ours, formula, load), [] if alone else peers, formula)
 
 
+def hard(name: str, formula: str, load: Load) -> Case:
+    peer = Peer("lmerTest", partial(floor, formula, load), same_criterion)
+    return Case(f"lmer: {name}", partial(ours, formula, load), [peer], formula)
+
+
 SLOPE = "rt ~ related * freq + (related | subject) + (1 | item)"
 PRIMING = "rt ~ similarity + freq + (1 | target) + (1 | prime)"
 CASES = [
@@ -139,4 +204,7 @@ CASES = [
     case("InstEval", "y ~ service * dept + (1 | s) + (1 | d)", insteval),
     case("6,640 prime-target pairs", PRIMING, pairs),
     case("20,000 x 50 with a slope", SLOPE, partial(trials, 20_000), alone=True),
+    hard("4,000 x 4,000 sparsely crossed", "rt ~ freq + (1 | subject) + (1 | item)", sparse),
+    hard("a maximal 2 x 2 x 2", "rt ~ a*b*c + (a*b*c | subject) + (a*b*c | item)", factorial),
+    hard("a slope with 20 levels", "rt ~ level + (level | subject) + (1 | item)", conditions),
 ]

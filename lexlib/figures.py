@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from lexlib import stats
+from lexlib.errors import InputError
 from lexlib.stats import means as means
 
 COLUMN, PAGE = 3.4, 7.0
@@ -206,7 +207,7 @@ def marginal(
     observed
         True draws `Fit.observed` as open marks: the means of the data, in bins if `x` has many
         values. "adjusted" takes the other fixed effects out of them first. The table then has a
-        column ``shows``, which is "fit" or "data".
+        column ``shows``, which is "fit" or "data". "density" shades the single rows instead.
     labels
         What to print for a column, a level or the formula's left side.
     transform
@@ -215,19 +216,27 @@ def marginal(
         The least and the most that the response can be. By default nothing is drawn below 0 if
         no response is, nor above 1 if all are from 0 to 1.
     """
-    table = fit.marginal(x, by=by, at=at)
-    if observed:
+    if observed not in (False, True, "adjusted", "density"):
+        raise InputError(f"observed must be True, False, 'adjusted' or 'density', not {observed!r}")
+    table, y = fit.marginal(x, by=by, at=at), fit.data[fit.response]
+    binned, values = observed in (True, "adjusted"), ["estimate", "low", "high"]
+    if binned:
         data = fit.observed(x, by, adjusted=observed == "adjusted")
         table = pd.concat([table.assign(shows="fit"), data.assign(shows="data")], ignore_index=True)
-    y, values = (fit.fitted + fit.residuals).round(12), ["estimate", "low", "high"]
     usual = (0, 1 if y.max() <= 1 else np.inf) if y.min() >= 0 else (-np.inf, np.inf)
     table[values] = table[values].clip(*bounds or usual)
     if transform:
         table[values] = transform(table[values])
         table[["low", "high"]] = np.sort(table[["low", "high"]])
-    lines = table[table.shows == "fit"] if observed else table
+    lines = table[table.shows == "fit"] if binned else table
+    ax = ax or plt.gca()
+    if observed == "density":
+        rows = fit.data[x]
+        if isinstance(rows.dtype, pd.CategoricalDtype):
+            rows = rows.cat.set_categories(lines[x].unique().tolist()).cat.codes.replace(-1, np.nan)
+        _density(ax, rows, transform(y) if transform else y)
     ax = estimates(lines, x, by, ax=ax, join=True, labels=labels)
-    if observed:
+    if binned:
         _observed(ax, lines, table[table.shows == "data"], x, by)
     ax.set_ylabel(_namer(labels)(fit.response), parse_math=False)
     flag = "separation" if fit.separated else "unconverged fit" * (not fit.converged)
@@ -256,6 +265,16 @@ def _observed(ax: Axes, lines: pd.DataFrame, data: pd.DataFrame, x: str, by: str
         text.set_parse_math(False)
 
 
+def _density(ax: Axes, x: ArrayLike, y: ArrayLike) -> None:
+    """Shade a grid by how many rows fall in each cell."""
+    import seaborn as sns  # slow to import
+
+    x, y = np.asarray(x, float), np.asarray(y, float)
+    whole = not np.nansum(x % 1) and np.nanmax(x) - np.nanmin(x) < 40
+    shades = sns.light_palette("#707070", as_cmap=True)
+    sns.histplot(x=x, y=y, bins=40, discrete=(whole, False), cmap=shades, zorder=0, ax=ax)
+
+
 def diagnostics(fit: stats.Fit, seed: int = 0) -> Figure:
     """Quantile residuals against the normal and against the fit, and each group's modes.
 
@@ -271,7 +290,7 @@ def diagnostics(fit: stats.Fit, seed: int = 0) -> Figure:
     cuts = pd.qcut(pd.Series(fitted).rank(method="first"), min(12, 1 + fit.n // 10), labels=False)
     for ax, y in zip(axes[1:3], (residuals, np.sqrt(np.abs(residuals))), strict=True):
         if fit.n > 2000:
-            ax.hexbin(fitted, y, gridsize=40, mincnt=1, bins="log", cmap="Greys", linewidths=0)
+            _density(ax, fitted, y)
         else:
             ax.plot(fitted, y, ".", c=GREY, ms=2, alpha=0.4)
         rows = pd.DataFrame({"x": pd.Series(fitted).groupby(cuts).transform("mean"), "y": y})

@@ -2,6 +2,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from numpy.testing import assert_allclose
 from scipy import stats as scipy_stats
 
 from lexlib import figures, stats
@@ -56,3 +57,45 @@ def test_a_singular_fit_leaves_its_plot_clean():
     _, ax = figures.new()
     figures.marginal(fit := stats.lmer("y ~ x + (1 | group)", table), "x", ax=ax)
     assert fit.singular and not ax.texts
+
+
+@pytest.fixture(scope="module")
+def choices():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"x": rng.normal(size=600), "kind": ["hf", "lf"] * 300})
+    table["subject"] = np.repeat(range(20), 30)
+    return table.assign(y=1 * (rng.logistic(size=600) < 2 + 2 * table.x))
+
+
+def test_a_logistic_fit_is_drawn_over_its_data_in_the_readers_words(choices):
+    fit = stats.glmer("y ~ x + kind + (1 | subject)", choices)
+    _, ax = figures.new()
+    names = {"hf": "Common", "lf": "Rare", "x": "Dose", "y": "Accuracy"}
+    drawn = figures.marginal(fit, "x", "kind", ax=ax, observed=True, labels=names)
+    data = drawn[drawn.shows == "data"]
+    assert np.average(data.estimate, weights=data.n) == pytest.approx(choices.y.mean())
+    assert_allclose(ax.containers[0][0].get_ydata().astype(float), data.estimate[:8])
+    assert [text.get_text() for text in ax.get_legend().texts] == ["Common", "Rare", "Observed"]
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("Dose", "Accuracy")
+
+
+def test_no_impossible_value_is_drawn(choices):
+    fit = stats.lm("y ~ x", choices)
+    assert fit.marginal("x").high.max() > 1
+    assert figures.marginal(fit, "x").high.max() == 1
+    assert figures.marginal(fit, "x", bounds=(0.5, 2)).low.min() == 0.5
+
+
+@pytest.mark.parametrize("x", ["x", "kind"])
+def test_a_density_holds_every_row_on_the_scale_drawn(choices, x):
+    fit = stats.lm("log(rt) ~ x + kind", choices.assign(rt=600 + 50 * choices.y + choices.x))
+    _, ax = figures.new()
+    drawn = figures.marginal(fit, x, ax=ax, observed="density", transform=np.exp)
+    assert ax.collections[0].get_array().sum() == 600 and drawn.estimate.between(580, 700).all()
+
+
+def test_diagnostics_draw_the_residuals_and_each_groups_modes(choices):
+    fit = stats.lmer("x ~ y + (1 | subject)", choices.assign(x=choices.x + choices.subject))
+    normality, *_, modes = figures.diagnostics(fit).axes
+    assert normality.lines[1].get_ydata()[-1] == fit.scaled_residuals().max()
+    assert_allclose(modes.lines[1].get_ydata(), np.sort(fit.modes["subject"].iloc[:, 0]))

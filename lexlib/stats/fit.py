@@ -185,6 +185,12 @@ class Fit:
         return self._by_level("se")
 
     @property
+    def data(self) -> pd.DataFrame:
+        """The rows that were used: the formula's columns, and its left side under that name."""
+        design = self._design
+        return pd.DataFrame({**design.columns, self.response: design.y}, design.index)
+
+    @property
     def fitted(self) -> pd.Series:
         """The mean of each row that was used, given the random effects."""
         modes = (_shift(t, self._effects[t.name].modes) for t in self._design.random)
@@ -365,27 +371,7 @@ class Fit:
         A row has `x`, `by`, ``estimate``, ``low``, ``high`` and ``n``. Intervals are clustered on
         the fit's groups. If `adjusted`, a linear fit's other fixed effects are first taken out.
         """
-        design, y = self._design, self._design.y
-        lines = self.marginal(x, by)
-        rows = pd.DataFrame({name: design.columns[name] for name in [x, *listed(by)]})
-        if by and not isinstance(rows[by].dtype, pd.CategoricalDtype):  # to the nearest line
-            drawn = lines[by].unique()
-            rows[by] = drawn[np.abs(rows[by].to_numpy()[:, None] - drawn).argmin(axis=1)]
-        if adjusted:
-            if not self._linear:
-                raise InputError("only a linear fit's data can be adjusted")
-            line = self.marginal(x, by, {x: rows[x].unique()}).set_index(list(rows)).estimate
-            y = y - design.x @ self._beta + rows.join(line, list(rows)).estimate.to_numpy()
-        if rows[x].dtype == float and rows[x].nunique() > 2 * bins:
-            cuts = pd.qcut(rows[x], bins, labels=False, duplicates="drop")
-            rows[x] = (
-                rows[x].groupby([cuts, *(rows[name] for name in listed(by))]).transform("mean")
-            )
-        keys = list(rows)
-        groups = {f"({term.group})": term.codes for term in design.random}
-        binary = self.family == "binomial" and not (y % 1).any()
-        rows = rows.assign(**groups, **{"(y)": y.astype(bool) if binary else y})
-        return summaries.means(rows.sort_values(keys[::-1]), "(y)", keys, list(groups))
+        return summaries.observed(self, x, by, bins, adjusted)
 
     @one_thread
     def means(

@@ -197,7 +197,7 @@ def _generalised(design: Design, family: families.Family) -> Fit:
         sigma=float(point.sigma),
         converged=converged,
         identified=criterion.structure.identified(),
-        separated=criterion.separated,
+        separated=criterion.separated or (family.name == "binomial" and _unanimous(design)),
         _design=design,
         _beta=point.beta,
         _covariance=criterion.covariance(covariance),
@@ -206,6 +206,16 @@ def _generalised(design: Design, family: families.Family) -> Fit:
         _effects=effects,
         _family=family,
     )
+
+
+def _unanimous(design: Design) -> bool:
+    """Whether some group's levels each give one response only, so that its variance is infinite."""
+    for term in design.random:
+        trials = np.bincount(term.codes, design.weights)
+        shares = np.bincount(term.codes, design.weights * design.y) / trials
+        if trials.mean() >= 2 and np.isin(shares.round(12), [0, 1]).all():
+            return True
+    return False
 
 
 def _nested(small: Design, large: Design) -> bool:

@@ -1,14 +1,19 @@
 """Means whose intervals allow for whatever recurs, such as seeds and items."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
+from lexlib.errors import InputError
 from lexlib.stats import intervals
 from lexlib.stats.intervals import Interval
 from lexlib.stats.variables import column, listed
+
+if TYPE_CHECKING:
+    from lexlib.stats.fit import Fit
 
 
 def mean_over(
@@ -55,3 +60,30 @@ def means(
     rows = [(*key, *mean_over(cell, value, over or ()), cell[value].count()) for key, cell in cells]
     summary = pd.DataFrame(rows, columns=[*keys, "estimate", "low", "high", "n"])
     return summary.astype(table.dtypes[keys].to_dict())
+
+
+def observed(fit: "Fit", x: str, by: str | None, bins: int, adjusted: bool) -> pd.DataFrame:
+    """`Fit.observed`."""
+    design, keys, lines = fit._design, [x, *listed(by)], fit.marginal(x, by)
+    rows, y = fit.data[keys].reset_index(drop=True), design.y
+    if by and not isinstance(rows[by].dtype, pd.CategoricalDtype):  # go to the nearest line
+        drawn = lines[by].unique()
+        rows[by] = drawn[np.abs(rows[by].to_numpy()[:, None] - drawn).argmin(axis=1)]
+    if adjusted:
+        if fit.family != "gaussian":
+            raise InputError("only a linear fit's data can be adjusted")
+        line = fit.marginal(x, by, {x: rows[x].unique()}).set_index(keys).estimate
+        y = y - design.x @ fit._beta + rows.join(line, keys).estimate.to_numpy()
+    if rows[x].dtype == float and rows[x].nunique() > 2 * bins:
+        cuts = pd.qcut(rows[x], bins, labels=False, duplicates="drop")
+        cells = rows[x].groupby([cuts, *(rows[name] for name in listed(by))], observed=True)
+        rows[x] = cells.transform("mean")
+    groups = {f"({term.group})": term.codes for term in design.random}
+    binary = fit.family == "binomial" and not (y % 1).any()
+    rows = rows.assign(**groups, **{"(y)": y.astype(bool) if binary else y})
+    if fit.family == "binomial" and not binary:  # a proportion counts as often as it has trials
+        cells = pd.Series(design.weights).groupby([rows[key] for key in keys], observed=True)
+        share = design.weights / cells.transform("mean")
+        pooled = (y * share).groupby([rows[key] for key in keys], observed=True).transform("mean")
+        rows["(y)"] = pooled + share * (y - pooled)
+    return means(rows.sort_values(keys[::-1]), "(y)", keys, list(groups))

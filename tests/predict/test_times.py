@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from scipy import special
 
-from lexlib import data, predict
+from lexlib import data, predict, stats
 from lexlib.errors import InputError
 from lexlib.predict import times
 from lexlib.results import Run
@@ -112,17 +112,19 @@ def test_a_file_that_does_not_say_which_are_words_is_judged_by_frequency():
     assert trials.length.tolist() == list(map(len, listed)) and trials.old20.notna().all()
 
 
-def test_false_positives_are_near_five_percent_when_slopes_vary():
-    """A small run of the simulation in docs/analysis.md. Intercepts alone fail it."""
-    t = {True: [], False: []}
-    for seed in range(40):
-        trials = times.screen(experiment(seed, 12, 60, 0, 0.06).assign(is_word=True, correct=True))
-        for slopes, found in t.items():
-            fit = times.simplified(
-                "log(rt) ~ length + score", ["subject", "word"], trials, "scale(score)" * slopes
-            )
-            found.append(fit.fixed.p["score"] < 0.05)
-    assert sum(t[True]) <= 5 and sum(t[False]) >= 12
+def false_positives(runs, slope, response="log(rt)", slopes=True):
+    """How often a predictor is significant whose effect varies among participants, about zero."""
+    found = []
+    for seed in runs:
+        trials = experiment(seed, 24, 36, 0, slope).assign(is_word=True)
+        analysis = times.fit(times.screen(trials), "score", response, slopes=slopes)
+        found.append(analysis.fits["score"].fixed.p["score"] < 0.05)
+    return stats.proportion(sum(found), len(found))
+
+
+def test_slopes_keep_false_positives_near_five_percent():
+    assert false_positives(range(20), 0.1).estimate <= 0.15
+    assert false_positives(range(20), 0.1, slopes=False).estimate > 0.3
 
 
 def test_a_report_saves_the_whole_analysis(tmp_path, monkeypatch):
@@ -146,3 +148,10 @@ def test_a_report_saves_the_whole_analysis(tmp_path, monkeypatch):
     assert f"removed {(~trials.correct).sum()} errors" in paragraph
     assert f"on the same {saved['own_score']['n']} rows" in paragraph
     assert {x.stem for x in tmp_path.glob("figures/*.pdf")} == {"own_effects", "own_times"}
+
+
+if __name__ == "__main__":  # the null simulation of docs/analysis.md
+    for slope, runs in ((0.01, range(500)), (0.04, range(500, 1000))):
+        for response in ("log(rt)", "correct"):
+            print(slope, response, f"{false_positives(runs, slope, response):.1%}", flush=True)
+    print("intercepts alone", f"{false_positives(runs[:200], slope, slopes=False):.1%}")

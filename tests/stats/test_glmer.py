@@ -103,6 +103,7 @@ def test_counts_and_single_trials_give_the_same_estimates():
     shares = stats.glmer("mean ~ prime + (1 | subject)", cells, weights="size")
     for fit in (paired, shares):
         assert_allclose(fit.fixed, single.fixed, 1e-3)
+        assert_allclose(fit.observed("prime").estimate, TRIALS.groupby("prime").correct.mean())
 
 
 def test_wald_and_likelihood_ratio_tests_agree():
@@ -120,6 +121,7 @@ def test_separation_and_singularity_are_flagged_and_saved():
     assert fit.separated and "Separation" in fit.summary()
     saved = json.loads(json.dumps(fit.to_dict(), allow_nan=False))
     assert saved["format"] == 2 and "Separation" in stats.describe(saved)[2]
+    assert stats.glmer("I(subject > 9) ~ x + (1 | subject)", TRIALS).separated
     alike = pd.DataFrame({"y": [0, 1, 1] * 20, "group": np.repeat(range(10), 6)})
     fit = stats.glmer("y ~ 1 + (1 | group)", alike)
     assert fit.singular and fit.converged and not fit.separated
