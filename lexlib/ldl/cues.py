@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -33,14 +33,15 @@ class Cues:
         A row a form and a column a cue: 1 if the form has the cue, however often.
     columns
         The column of each cue, which is a tuple of segments.
-    paths
-        Each form's columns in order, with -1 for a cue that has none.
+    steps
+        For each cue of each form, in order: the form's row, the cue's position, and its column, or
+        -1 if it has none.
     """
 
     forms: list[str]
     matrix: sparse.csr_array
     columns: dict[Cue, int]
-    paths: list[list[int]]
+    steps: tuple[np.ndarray, np.ndarray, np.ndarray]
     n: int
     separator: str
     boundary: str
@@ -53,20 +54,32 @@ class Cues:
     @property
     def unseen(self) -> np.ndarray:
         """The share of each form's cues that have no column."""
-        return np.array([path.count(-1) / len(path) for path in self.paths], float)
+        rows, _, columns = self.steps
+        return np.bincount(rows, columns < 0) / self.lengths
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """The number of cues along each form."""
+        return np.bincount(self.steps[0])
+
+    @cached_property
+    def paths(self) -> list[list[int]]:
+        """Each form's columns in order."""
+        columns, ends = self.steps[2].tolist(), self.lengths.cumsum().tolist()
+        return [columns[start:end] for start, end in pairwise([0, *ends])]
 
     @cached_property
     def positions(self) -> np.ndarray:
         """Whether any form has each cue (a column) at each position (a row)."""
-        _, positions, columns = flatten(self.paths)
-        seen = np.zeros((max(map(len, self.paths)), len(self.columns)), bool)
+        _, positions, columns = self.steps
+        seen = np.zeros((self.lengths.max(), len(self.columns)), bool)
         seen[positions[columns >= 0], columns[columns >= 0]] = True
         return seen
 
     def align(self, forms: Iterable[Form]) -> "Cues":
         """Other forms' cues over these same columns. A cue without a column is dropped."""
         parts = [segments(form, self.separator) for form in _checked(forms)]
-        return _build(parts, self.columns, False, self.n, self.separator, self.boundary)
+        return _build(parts, self.columns, self.n, self.separator, self.boundary)
 
     def spell(self, path: Sequence[int], cues: Sequence[Cue]) -> Cue:
         """The segments along a path of columns, given ``cues = list(self.columns)``."""
@@ -135,7 +148,7 @@ def split_by(forms: Iterable[Form], separator: str, n: int, boundary: str) -> Cu
     if len(boundary) != 1 or boundary.isspace():
         raise InputError(f"the boundary must be one visible character, not {boundary!r}")
     parts = [segments(form, separator) for form in _checked(forms)]
-    return _build(parts, {}, True, int(n), separator, boundary)
+    return _build(parts, None, int(n), separator, boundary)
 
 
 def shared_cues(first: Cues, second: Cues) -> pd.DataFrame:
@@ -197,30 +210,53 @@ def _checked(forms: Iterable[Any]) -> list[Form]:
 
 
 def _build(
-    forms: list[Cue], columns: dict[Cue, int], grow: bool, n: int, separator: str, boundary: str
+    forms: list[Cue], columns: dict[Cue, int] | None, n: int, separator: str, boundary: str
 ) -> Cues:
-    paths = []
-    for row, parts in enumerate(forms, 1):
-        if problem := _fault(parts, boundary):
-            raise InputError(f"form {row}, {separator.join(parts)[:60]!r}, {problem}")
-        padded = (boundary, *parts, boundary)
-        starts = range(max(len(padded) - n + 1, 1))
-        if grow:
-            paths.append([columns.setdefault(padded[i : i + n], len(columns)) for i in starts])
-        else:
-            paths.append([columns.get(padded[i : i + n], -1) for i in starts])
-    rows, _, flat = flatten(paths)
+    """The forms' cues over these columns, or else over new ones."""
+    texts = [separator.join(parts) for parts in forms]
+    sizes = np.fromiter(map(len, forms), np.int64, len(forms))
+    if boundary in "".join(texts) or ((sizes == 0) | (sizes > MOST_SEGMENTS)).any():
+        row, problem = next(p for p in enumerate(_fault(f, boundary) for f in forms) if p[1])
+        raise InputError(f"form {row + 1}, {texts[row][:60]!r}, {problem}")
+    rows, positions, kinds, grams = _grams(forms, sizes, min(n, MOST_SEGMENTS + 2), boundary)
+    if columns is None:
+        columns, flat = dict(zip(grams, range(len(grams)), strict=True)), kinds
+    else:
+        flat = np.array([columns.get(gram, -1) for gram in grams], np.int64)[kinds]
     known = flat >= 0
     entries = np.ones(known.sum()), (rows[known], flat[known])
-    matrix = sparse.csr_array(entries, shape=(len(paths), len(columns)))
+    matrix = sparse.csr_array(entries, shape=(len(forms), len(columns)))
     matrix.data[:] = 1
-    texts = [separator.join(parts) for parts in forms]
-    return Cues(texts, matrix, columns, paths, n, separator, boundary)
+    return Cues(texts, matrix, columns, (rows, positions, flat), n, separator, boundary)
+
+
+def _grams(
+    forms: list[Cue], sizes: np.ndarray, n: int, boundary: str
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[Cue]]:
+    """Each window's form, position and kind; and the kinds, in order of first appearance."""
+    widths = np.maximum(sizes + 2, n)  # a form that is shorter than a window is filled out with ""
+    starts, line = widths.cumsum() - widths, np.full(widths.sum(), "", object)
+    owners, places = _places(sizes)
+    line[starts] = line[starts + sizes + 1] = boundary
+    line[starts[owners] + places + 1] = np.fromiter(chain.from_iterable(forms), object, len(owners))
+    rows, positions = _places(widths - n + 1)
+    numbers: dict[str, int] = {segment: i for i, segment in enumerate(set(line.tolist()))}
+    codes = np.fromiter(map(numbers.__getitem__, line.tolist()), np.int64, len(line))
+    at, kinds = starts[rows] + positions, np.zeros(len(rows), np.int64)
+    for offset in range(n):
+        kinds = pd.factorize(kinds * len(numbers) + codes[at + offset])[0]
+    firsts = at[np.diff(np.maximum.accumulate(kinds), prepend=-1) > 0]
+    grams = zip(*(line[firsts + offset].tolist() for offset in range(n)), strict=True)
+    return rows, positions, kinds, [gram if gram[-1] else gram[: gram.index("")] for gram in grams]
+
+
+def _places(lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For runs of these lengths laid end to end: each element's run, and its place in it."""
+    rows = np.repeat(np.arange(len(lengths)), lengths)
+    return rows, np.arange(len(rows)) - (lengths.cumsum() - lengths)[rows]
 
 
 def flatten(paths: Sequence[Sequence[int]]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each step of each path: the path's number, the step's position, and its column."""
-    lengths = np.fromiter(map(len, paths), np.int64, len(paths))
-    rows = np.repeat(np.arange(len(paths)), lengths)
-    positions = np.arange(len(rows)) - (lengths.cumsum() - lengths)[rows]
+    rows, positions = _places(np.fromiter(map(len, paths), np.int64, len(paths)))
     return rows, positions, np.fromiter(chain.from_iterable(paths), np.int64, len(rows))

@@ -28,7 +28,7 @@ class Items:
     @cached_property
     def steps(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The item, position and column of each cue that some word has."""
-        rows, positions, columns = flatten(self.cues.paths)
+        rows, positions, columns = self.cues.steps
         return rows[columns >= 0], positions[columns >= 0], columns[columns >= 0]
 
     @cached_property
@@ -105,8 +105,7 @@ def _l1_chat(items: Items) -> np.ndarray:
 
 def _last_support(items: Items) -> np.ndarray:
     rows, positions, _ = items.steps
-    lengths = np.array([len(path) for path in items.cues.paths], int)
-    return items.summed(items.supports * (positions == lengths[rows] - 1))
+    return items.summed(items.supports * (positions == items.cues.lengths[rows] - 1))
 
 
 def _target_entropy(items: Items) -> np.ndarray:

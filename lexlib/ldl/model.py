@@ -14,7 +14,7 @@ from lexlib.cache.locations import PathLike
 from lexlib.compute import one_thread
 from lexlib.errors import InputError
 from lexlib.ldl import mappings
-from lexlib.ldl.cues import Cues, Form, cue_matrix, flatten, split_by, spoken
+from lexlib.ldl.cues import Cues, Form, cue_matrix, split_by, spoken
 
 RIDGE = 0.02
 MOST_NUMBERS = 500_000_000
@@ -95,7 +95,7 @@ class Model:
         cues. This is GM, which needs one solve for all positions and no matrix of cues by cues.
         """
         c, seen = self.cues.matrix, self.cues.positions
-        rows, positions, columns = flatten(self.cues.paths)
+        rows, positions, columns = self.cues.steps
         nodes = seen.cumsum().reshape(seen.shape)[positions, columns] - 1
         members = sparse.csr_array((np.ones(len(nodes)), (nodes, rows)))
         return members @ (c @ mappings.inverse(c, self.ridge or RIDGE)(self.production.T))

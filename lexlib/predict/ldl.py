@@ -6,7 +6,7 @@ import pandas as pd
 from lexlib import cache, ldl, words
 from lexlib.errors import InputError
 from lexlib.ldl import judiling
-from lexlib.predict.items import prepare
+from lexlib.predict.items import languages, prepare
 from lexlib.recipes import Resources
 from lexlib.recipes import ldl as recipe
 
@@ -180,3 +180,15 @@ def columns(models: recipe.Models, items: pd.DataFrame) -> pd.DataFrame:
     table = given[keys].merge(found, how="left").drop(columns=keys)
     table = table.where(np.broadcast_to((reasons == "").to_numpy()[:, None], table.shape))
     return table.assign(reason=table["reason"].where(reasons == "", reasons))
+
+
+def language_of(tables: list[pd.DataFrame], language: str | None = None) -> str:
+    """The one language of a user's items and lexicon: the setting, or else what the files say."""
+    stated = [t for t in tables if language or "language" in t or t.attrs.get("language_set")]
+    codes = sorted({code for table in stated for code in languages(table, language)})
+    if len(codes) > 1:
+        raise InputError(
+            f"your files have {' and '.join(map(words.name, codes))} words: run one language at a "
+            "time, or use `lexlib predict`"
+        )
+    return codes[0] if codes else words.language(None)

@@ -147,14 +147,16 @@ def _solve(
 
 def sounds(pronunciations: list[str], language: str) -> list[str]:
     """What the models hear of pronunciations as `phones.write` gives them: phones, unstressed."""
-    return [" ".join(phones.plain(phones.split(sound), language)) for sound in pronunciations]
+    split = [phones.split(sound) for sound in pronunciations]
+    plain = {phone: phones.plain([phone], language)[0] for phone in set().union(*split)}
+    return [" ".join([plain[phone] for phone in sound]) for sound in split]
 
 
 def _learnable(lexicon: pd.DataFrame, code: str) -> pd.DataFrame:
-    table = lexicon.reindex(columns=["word", "pronunciation", "frequency"])
+    table = lexicon.reindex(columns=["word", "pronunciation", "frequency"]).reset_index(drop=True)
     spellings = [words.lower(word, code) for word in table["word"].tolist()]
     usable = np.array([not ldl.unusable(form) for form in spellings], bool)
-    return table.assign(spelling=spellings)[usable].reset_index(drop=True)
+    return table.assign(spelling=spellings)[usable]
 
 
 def models(
@@ -167,16 +169,24 @@ def models(
     """
     code = words.language(language)
     rows = words.look_up(lexicon["word"], space.words, code)
-    table = _learnable(lexicon[rows >= 0], code)[:most]
-    meanings = space.vectors[words.look_up(table["word"], space.words, code)].astype(float)
+    table = _learnable(lexicon[rows >= 0][:most], code)
+    vectors = space.vectors[rows[rows >= 0][table.index]].astype(float)
     if len(table) < 2:
         raise InputError(
             f"fewer than two words of the {words.name(code)} lexicon have a vector: check the "
             "language of the meanings"
         )
-    if (meanings == meanings[0]).all():
+    if (vectors == vectors[0]).all():
         raise InputError("LDL can learn nothing, since every word has the same vector")
-    return Models(table, meanings, code)
+    return Models(table.reset_index(drop=True), vectors, code)
+
+
+def meanings(
+    resources: Resources, dimensions: int | None = None, most: int | None = None
+) -> dsm.Space:
+    """The resources' meanings. A file of vectors is read only for the lexicon's `most` first."""
+    listed = resources.lexicon["word"][:most] if resources.vectors else None
+    return meanings_recipe.for_language(resources, dimensions=dimensions, words=listed)
 
 
 def for_language(resources: Resources, shuffled: int = False) -> Models:
@@ -185,11 +195,10 @@ def for_language(resources: Resources, shuffled: int = False) -> Models:
         offline=(50_000, 30_000), paper=(50_000, 30_000), smoke=(2000, 1000)
     )
     lexicon, code = resources.lexicon.head(asked), resources.language
-    listed = lexicon["word"] if resources.vectors else None  # a file is read for these words alone
     try:
-        space = meanings_recipe.for_language(resources, dimensions=DIMENSIONS, words=listed)
+        space = meanings(resources, DIMENSIONS, asked)
     except Lacking as error:
-        table = _learnable(lexicon.head(most), code)
+        table = _learnable(lexicon.head(most), code).reset_index(drop=True)
         return Models(table, np.empty((len(table), 0)), code, PREDICT_RIDGE, str(error))
     found = models(lexicon, space, code, most)
     units = np.nan_to_num(neighbours.unit(found.meanings), copy=False)

@@ -34,6 +34,40 @@ def test_cues(form, n, names):
     assert cues.matrix.toarray().tolist() == [[1] * len(names)]
 
 
+@pytest.mark.parametrize("n", [1, 3, 6])
+def test_cues_are_windows_in_order_of_first_appearance(n):
+    rng = np.random.default_rng(n)
+    forms = ["".join(rng.choice(list("abc"), rng.integers(1, 9))) for _ in range(60)]
+    windows = [[f"#{w}#"[i : i + n] for i in range(max(len(w) + 3 - n, 1))] for w in forms]
+    names = list(dict.fromkeys(cue for row in windows[:40] for cue in row))
+    cues = ldl.cue_matrix(forms[:40], n)
+    assert cues.names == names
+    paths = [[names.index(cue) if cue in names else -1 for cue in row] for row in windows]
+    assert cues.align(forms).paths == paths
+
+
+def test_a_phrase_has_letter_cues():
+    assert ldl.cue_matrix(["ice cream", "hot dog"]).names[:4] == ["#ic", "ice", "ce ", "e c"]
+
+
+def test_the_same_sounds_give_the_same_numbers_in_every_notation():
+    words = {
+        "arpabet": ["CH IY1 Z", "L EY1 K", "CH IH1 N", "S IY1 D"],
+        "ipa": ["t͡ʃ iː z", "ˈl e ɪ k", "/tʃɪn/", "siːd"],
+        "sampa": ["tSi:z", "leIk", "tSIn", "si:d"],
+        "disc": ["Jiz", "l1k", "JIn", "sid"],
+    }
+    items = {"arpabet": "CH IY D", "ipa": "tʃiːd", "sampa": "tSi:d", "disc": "Jid"}
+    tables = [
+        ldl.measures(model, [item], notation=asked)
+        for learned, forms in words.items()
+        for model in [ldl.fit(forms, MEANINGS[:4], language="en", notation=learned)]
+        for asked, item in items.items()
+    ]
+    assert tables[0].unseen[0] == pytest.approx(1 / 3)
+    assert all(table.equals(tables[0]) for table in tables)
+
+
 def test_alignment_goes_by_name_and_drops_unseen_cues():
     aligned = ldl.cue_matrix(["cat", "dog"]).align(["dot", "cat"])
     assert aligned.matrix.toarray().tolist() == [[0, 0, 0, 1, 0, 0], [1, 1, 1, 0, 0, 0]]
@@ -49,7 +83,7 @@ def test_another_boundary_frees_the_vowel_of_disc():
 @pytest.mark.parametrize("weighted", [False, True])
 def test_mappings_solve_their_equations(solver, weighted):
     """At this size, rare cues are eliminated before the dense factor."""
-    words = data.bundled.table("english.tsv").word[:750]
+    words = data.english().word[:750]
     rng = np.random.default_rng(1)
     s, counts = rng.normal(size=(len(words), 5)), rng.integers(1, 99, len(words))
     model = ldl.fit(words, s, solver, frequencies=counts if weighted else None)
@@ -132,6 +166,16 @@ def test_simulated_meanings_are_sums_of_lexomes():
     np.testing.assert_allclose(s[0] - s[2], s[1] - s[3], atol=1e-12)
     assert not s[4].any()
     assert s[2].std() == pytest.approx(4, abs=0.15)
+
+
+def test_each_feature_may_have_its_own_spread():
+    features = {"stem": ["a", None], "affix": [None, "s"]}
+    for sd in ({"affix": 1}, (4, 1)):
+        spreads = ldl.simulate(features, 5000, sd=sd, noise=0).std(axis=1)
+        assert spreads == pytest.approx([4, 1], rel=0.05)
+    for sd in ({"tense": 1}, (1, 2, 3), "wide"):
+        with pytest.raises(InputError, match="stem, affix"):
+            ldl.simulate(features, sd=sd)
 
 
 def test_a_short_list_gives_pseudowords_that_are_not_words():
