@@ -1,13 +1,16 @@
 """What the rules and the networks make of an English monosyllable."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
-from lexlib import compute, data, reading
+from lexlib import compute, data, reading, recipes
+from lexlib.errors import Lacking
+from lexlib.predict import lexical, reader
 from lexlib.predict.items import prepare
 from lexlib.reading import codes, feedforward, lexicons, sm89
 from lexlib.recipes import Resources
@@ -99,8 +102,8 @@ def _score(models: recipe.Models, items: pd.DataFrame, readers: dict[str, Any]) 
         chunk = batch.iloc[start : start + CHUNK]
         words, targets = chunk["word"].tolist(), [p or "^" for p in chunk["pronunciation"].tolist()]
         found: Found = {"target": list(map(reading.ipa, targets))}
-        for name, reader in readers.items():
-            found |= reader(models[name], words, targets) if name in models else {}
+        for name, measure in readers.items():
+            found |= measure(models[name], words, targets) if name in models else {}
         return chunk.assign(**found)
 
     table = pd.concat(compute.each(read, range(0, len(batch), CHUNK)))
@@ -126,6 +129,41 @@ def columns(
     known = taught.astype(object).combine_first(listed.astype(object))
     sounds = table["pronunciation"].astype(object).mask(silent, known)
     return _score(models, table.assign(pronunciation=sounds), _READERS)
+
+
+def from_reader(
+    items: pd.DataFrame,
+    refused: Iterable[bool],
+    language: str | None = None,
+    profile: str = "offline",
+    seed: int = 0,
+) -> pd.DataFrame:
+    """A row for each item, which the sequential reader of its language fills if it was `refused`.
+
+    The ``reader_latency`` is that of the ``reader_target``: the item's pronunciation, or else the
+    lexicon's, or else the reader's own response. No reader is trained unless one is needed.
+    """
+    table = prepare(items, language)
+    texts = dict.fromkeys(["response", "target"], np.nan)
+    found = pd.DataFrame(texts | {"latency": np.nan, "trained_on": np.nan}, table.index)
+    found = found.astype(dict.fromkeys([*texts, "trained_on"], object)).assign(reason="")
+    for code, rows in table[np.fromiter(refused, bool)].groupby("language"):
+        resources = Resources(str(code), profile, seed)
+        spoken = lexical.pronounce(resources, rows)
+        found.loc[rows.index, "reason"] = spoken["fault"]
+        if (spoken := spoken[spoken["fault"] == ""]).empty:
+            continue
+        try:
+            read = reader.columns(recipes.reader.for_language(resources), spoken)
+        except Lacking as error:
+            found.loc[spoken.index, "reason"] = str(error)
+            continue
+        read = read.set_axis(spoken.index)
+        read = read.assign(
+            response=read["ipa"], target=spoken["pronunciation"].str.replace(" ", "")
+        )
+        found.loc[spoken.index] = read[list(found)].astype(found.dtypes.to_dict())
+    return found.add_prefix("reader_")
 
 
 def for_items(resources: Resources, items: pd.DataFrame) -> pd.DataFrame:

@@ -20,6 +20,7 @@ from lexlib.reading import (
     sequential,
     sm89,
     stimuli,
+    trials,
     wickel,
 )
 from lexlib.reading.attractor import Attractor
@@ -36,5 +37,5 @@ __all__ = [
     "SM89", "Sequential", "by_letter", "pronunciations", "sequential",
     "Attractor", "DualRoute", "Feedforward", "attractor", "codes", "counts",
     "feedforward", "ipa", "lexicons", "load", "measures", "monosyllables", "probes", "rules",
-    "screen", "sm89", "stimuli", "train", "transcribe", "wickel",
+    "screen", "sm89", "stimuli", "train", "transcribe", "trials", "wickel",
 ]  # fmt: skip

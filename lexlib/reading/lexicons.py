@@ -100,7 +100,11 @@ def _lexicon(rows: pd.DataFrame) -> pd.DataFrame:
     return lexicon
 
 
-def from_weights(corpus: pd.DataFrame) -> pd.DataFrame:
-    """The corpus of Plaut et al. as a lexicon. Its weights are ln(frequency + 2) / 12."""
+def from_weights(corpus: pd.DataFrame, size: int | None = None) -> pd.DataFrame:
+    """The corpus of Plaut et al., or its `size` commonest words, as a lexicon.
+
+    Its weights are ln(frequency + 2) / 12.
+    """
+    corpus = corpus.nlargest(size or len(corpus), "weight").sort_index().reset_index(drop=True)
     counts = np.round(np.exp(12 * corpus["weight"]) - 2)
     return corpus[["word", "pronunciation"]].assign(frequency=counts)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,8 +11,25 @@ from lexlib import compute
 from lexlib.errors import InputError
 from lexlib.reading import codes, counts, dynamics
 from lexlib.reading.attractor import TEST_TAU, Attractor
+from lexlib.reading.feedforward import Feedforward
 
 PROJECTIONS = ("GH", "HP", "PH", "PP")
+LAYERS = {
+    "Spelling and output": ("Orth", "Phon"),
+    "Hidden and spelling": ("Hidden", "Orth"),
+    "Hidden and output": ("Hidden", "Phon"),
+    "Spelling and target": ("Orth", "Targets"),
+}
+
+
+def _vowel_units(items: pd.DataFrame) -> list[int]:
+    return [codes.PHONEMES.index((1, codes.split_sounds(p)[1])) for p in items["pronunciation"]]
+
+
+def vowel_input(model: Feedforward, items: pd.DataFrame) -> np.ndarray:
+    """The net input to each item's right vowel."""
+    net = model.net_input(codes.graphemes(items["word"]))
+    return net[np.arange(len(items)), _vowel_units(items)]
 
 
 @compute.one_thread
@@ -31,7 +49,7 @@ def hebbian(lexicon: pd.DataFrame, items: pd.DataFrame, compression: str = "log"
         2 * codes.phonemes(lexicon["pronunciation"]) - 1,
     )
     tested = codes.graphemes(items["word"]).astype(float)
-    vowels = [codes.PHONEMES.index((1, codes.split_sounds(p)[1])) for p in items["pronunciation"]]
+    vowels = _vowel_units(items)
     weights = inputs.T @ (scale[:, None] * signs)
     pull, agrees = (tested @ inputs.T) * scale, signs[:, vowels].T > 0
     itself = agrees & (items["word"].to_numpy()[:, None] == lexicon["word"].to_numpy())
@@ -77,11 +95,46 @@ def similarities(model: Attractor, words: Sequence[str]) -> dict[str, np.ndarray
     return {name: np.corrcoef(patterns) for name, patterns in layers.items()}
 
 
-def agreement(a: np.ndarray, b: np.ndarray, items: np.ndarray) -> float:
-    """The correlation of two similarity matrices over all pairs of different `items`."""
-    first, second = (items[side] for side in np.triu_indices(len(items), 1))
-    pairs = first[first != second], second[first != second]
-    return float(np.corrcoef(a[pairs], b[pairs])[0, 1])
+def agreement(a: np.ndarray, b: np.ndarray, times: np.ndarray) -> np.ndarray:
+    """The correlation of two similarity matrices over all pairs of different items.
+
+    There is one for each row of `times`, which says how often each item is taken.
+    """
+    first, second = np.triu_indices(len(a), 1)
+    x, y = a[first, second].astype(float), b[first, second].astype(float)
+    pairs = (times[:, first] * times[:, second]).astype(float)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        moments = pairs @ np.column_stack([x, y, x * y, x * x, y * y]) / pairs.sum(1, keepdims=True)
+        mean_x, mean_y, xy, xx, yy = moments.T
+        return (xy - mean_x * mean_y) / np.sqrt((xx - mean_x**2) * (yy - mean_y**2))
+
+
+@compute.one_thread
+def agreements(
+    models: Sequence[Attractor], triples: pd.DataFrame, resamples: int = 2000, seed: int = 0
+) -> pd.DataFrame:
+    """The mean `agreement` of the `LAYERS` in some networks, for each ``kind`` of item.
+
+    Returns
+    -------
+    DataFrame
+        A column for each pair of ``layers`` and ``kind``. The first row is the observed value. Each
+        later one resamples the networks and the triples. "Targets" are the right pronunciations.
+    """
+    rng = np.random.default_rng(seed)
+
+    def drawn(n: int) -> np.ndarray:
+        return np.vstack([np.ones(n), rng.multinomial(n, np.full(n, 1 / n), resamples)])
+
+    times, shares = drawn(len(triples) // 3), drawn(len(models)) / len(models)
+    found = {}
+    for kind, items in triples.groupby("kind", observed=True):
+        targets = {"Targets": np.corrcoef(codes.phonemes(items["pronunciation"]))}
+        alike = [similarities(model, items["word"].tolist()) | targets for model in models]
+        for name, (a, b) in LAYERS.items():
+            each = np.column_stack([agreement(one[a], one[b], times) for one in alike])
+            found[name, kind] = (each * shares).sum(axis=1)
+    return pd.DataFrame(found).rename_axis(columns=["layers", "kind"])
 
 
 def lesion(model: Attractor, projection: str, severity: float, *, seed: int = 0) -> Attractor:
@@ -98,7 +151,7 @@ def lesion(model: Attractor, projection: str, severity: float, *, seed: int = 0)
 
 
 @compute.one_thread
-def lesions(
+def damaged_readings(
     model: Attractor,
     words: Sequence[str],
     severities: Sequence[float],
@@ -112,16 +165,27 @@ def lesions(
     Returns
     -------
     DataFrame
-        For each ``projection``, ``severity``, ``word`` and ``response``, the ``share`` of the
-        `instances` that gave it.
+        For each ``projection``, ``severity``, ``instance`` and ``word``, the ``response`` and its
+        ``latency``.
     """
-    inputs, rng, rows = codes.graphemes(words), np.random.default_rng(seed), []
+    inputs, rng = codes.graphemes(words), np.random.default_rng(seed)
     cells = list(product(projections, severities, range(instances)))
+    responses, latencies = [], []
     for projection, severity, _ in compute.progress(cells, "Lesions"):
         damaged = lesion(model, projection, severity, seed=int(rng.integers(2**32)))
-        said, _ = damaged.settle(inputs)
-        rows += [(projection, severity, *pair) for pair in zip(words, said, strict=True)]
-    table = pd.DataFrame(rows, columns=["projection", "severity", "word", "response"])
-    seen = table.groupby(list(table), sort=False).size()
+        said, times = damaged.settle(inputs)
+        responses += said
+        latencies += times.tolist()
+    table = pd.DataFrame(cells, columns=["projection", "severity", "instance"])
+    table = table.merge(pd.DataFrame({"word": list(words)}), how="cross")
+    table = table.assign(response=responses, latency=latencies)
+    return table.astype(dict.fromkeys(["projection", "word", "response"], "category"))
+
+
+def lesions(model: Attractor, words: Sequence[str], *grid: Any, **settings: Any) -> pd.DataFrame:
+    """`damaged_readings` summed up: the ``share`` of the instances that gave each response."""
+    keys = ["projection", "severity", "word", "response"]
+    table = damaged_readings(model, words, *grid, **settings)[keys]
+    seen = table.astype(dict.fromkeys({*keys} - {"severity"}, str)).groupby(keys, sort=False).size()
     totals = seen.groupby(level=[0, 1, 2]).transform("sum")
     return (seen / totals).rename("share").reset_index()

@@ -105,6 +105,15 @@ def published(
     return Lists(words, _accepted(nonwords.dropna(subset="kind"), lexicon), matched)
 
 
+def surface(table: pd.DataFrame) -> pd.DataFrame:
+    """The table ``data.published.pmsp("surface")``, by frequency (``band``) and ``regularity``."""
+    bands = {"H": "high", "M": "medium", "L": "low"}
+    return table[["word", "pronunciation"]].assign(
+        band=pd.Categorical(table["tag"].str[-2].map(bands), list(bands.values())),
+        regularity=table["tag"].str[-1].map({"R": "regular", "E": "exception"}),
+    )
+
+
 def derive(
     lexicon: pd.DataFrame,
     by_rule: Callable[[str], str],

@@ -1,13 +1,13 @@
 """Trained models of reading English monosyllables."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import pandas as pd
 
 from lexlib import cache, compute, data, reading
 from lexlib.errors import InputError, Lacking
-from lexlib.reading import counts, lexicons
+from lexlib.reading import counts, lexicons, probes
 from lexlib.recipes.resources import Resources
 
 T = TypeVar("T")
@@ -23,6 +23,21 @@ def networks(
     """What a function such as `reading.sm89.train` makes from each of `count` random starts."""
     starts = range(1000 * seed, 1000 * seed + count)
     return compute.each(lambda start: cache.cached(train)(lexicon, seed=start, **settings), starts)
+
+
+def lesioned(
+    trained: list[reading.Attractor], words: Iterable[str], seed: int = 0, **grid: Any
+) -> pd.DataFrame:
+    """`probes.damaged_readings` in each ``network``, with a number for each ``lesion``."""
+    spellings = list(dict.fromkeys(words))
+
+    def damage(number: int) -> pd.DataFrame:
+        read = cache.cached(probes.damaged_readings)
+        return read(trained[number], spellings, seed=1000 * seed + number, **grid)
+
+    rows = compute.stack(damage, range(len(trained)), "network")
+    rows["lesion"] = rows.groupby(["network", "projection", "severity", "instance"]).ngroup()
+    return rows.drop(columns="instance").astype({"word": str, "response": str})
 
 
 def dual_route(lexicon: pd.DataFrame) -> reading.DualRoute:

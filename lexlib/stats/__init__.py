@@ -1,5 +1,6 @@
 """Mixed models that match lme4, lmerTest, glmmTMB and emmeans, intervals and Bayes factors."""
 
+from lexlib.stats.differences import contrast_over
 from lexlib.stats.fit import Fit
 from lexlib.stats.intervals import (
     Interval,
@@ -23,6 +24,7 @@ __all__ = [
     "bootstrap",
     "coefficients",
     "compare",
+    "contrast_over",
     "correlation",
     "describe",
     "folds",

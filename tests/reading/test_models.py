@@ -97,5 +97,6 @@ def test_probes(settled, small):
     edges = probes.boundaries(settled, small[small.word.isin(["it", "can"])])
     assert (edges.query("word == 'it' and letters == 'onset'").boundary == 0).all()
     assert edges.boundary.max() > 0
-    layers = probes.similarities(settled, list(small.word))
-    assert probes.agreement(layers["Orth"], layers["Orth"], np.arange(9)) == pytest.approx(1)
+    forward = reading.train(small, "feedforward", rate=1e-4)
+    assert (probes.vowel_input(forward, small) > 0).mean() > 0.9
+    assert probes.vowel_input(forward, small[:1].assign(pronunciation="DO"))[0] < 0

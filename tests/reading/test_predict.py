@@ -58,3 +58,16 @@ def test_a_lexicon_that_cannot_be_learned_is_an_error():
     with pytest.MonkeyPatch.context() as patch, pytest.raises(InputError, match="failed to learn"):
         patch.setattr(recipes.reading, "LEARNED", 1.1)
         recipes.reading.for_language(SMOKE)
+
+
+def test_the_reader_answers_only_for_refused_items(models):
+    items = pd.DataFrame({"word": ["gave", "window", "tobroggle", "boek", "tafel", "a1", "sofa"]})
+    items["language"] = ["en", "en", "en", "nl", "sw", "en", "en"]
+    items["pronunciation"] = [None] * 6 + ["s%%"]
+    items.attrs["notation"] = "ipa"
+    refused = predict.reading.columns(models, items).reason != ""
+    found = predict.reading.from_reader(items, refused, profile="smoke")
+    assert found.reader_latency.notna().tolist() == [False, True, True, True, False, False, False]
+    assert (found.reader_reason != "").tolist() == [False] * 4 + [True] * 3
+    assert found.reader_target[2] == found.reader_response[2] and "u" in found.reader_target[3]
+    assert found.reader_trained_on[1:3].tolist() == [True, False]

@@ -109,5 +109,6 @@ def naming_classics() -> pd.DataFrame:
     jared["comparison"] = jared["original"].str.contains("Exc").map(_JARED)
     jared["inconsistent"] = jared["condition"] != "regular"
     glushko = pd.concat([one, three]).rename(columns={"orth": "word", "latency": "rt"})
+    glushko["word"] = glushko["word"].replace("ppail", "pail")  # a slip in the typed copy
     table = pd.concat([glushko, jared], ignore_index=True)
     return table[["comparison", "word", "inconsistent", "rt"]].astype({"inconsistent": int})
