@@ -57,7 +57,7 @@ def test_a_supplement_holds_a_whole_run_as_typed(project, tmp_path, capsys):
     assert labels == ["Table S1.", "Table S2.", "Table S3.", "Figure S1.", "Table S4."]
     links = {link["href"][1:]: link.text for link in page.nav("a")}
     assert links["figure-1"] == "S1. The slope, with its band."
-    assert links["section-1"].startswith("Making") and all(page.find(id=name) for name in links)
+    assert "A toy reading study" in links.values() and all(page.find(id=name) for name in links)
     assert "The first 10 of 40 rows" in page.text and "The slope is" in page.text
     assert page.find("img", alt="y = \\beta x + \\epsilon") and not page(["script", "link"])
     assert all(image["src"].startswith("data:") for image in page("img"))
