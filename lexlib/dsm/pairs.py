@@ -62,6 +62,36 @@ def re_pair(
     return dealt
 
 
+def collocates(corpus: Corpus, targets: Iterable[str], links: pd.DataFrame) -> pd.DataFrame:
+    """Two primes for each ``target`` that meet it within three words more often than by chance.
+
+    The ``high`` one has the highest t score, and the ``low`` one the median. Both are cues in
+    `links` that are not linked to the target, nor among the corpus's 200 commonest words. A target
+    with under three such words is left out.
+    """
+    goals = sorted(set(targets).intersection(corpus.words))
+    cues = sorted(set(links["cue"]).intersection(corpus.words[200:]))
+    a, b = look_up(corpus, cues), look_up(corpus, goals)
+    ids = np.union1d(a, b)
+    met = counts.in_windows(corpus, ids, np.ones(3), symmetric=True)
+    met = met[ids.searchsorted(a)][:, ids.searchsorted(b)].tocoo()
+    chance = corpus.counts[a[met.row]] / len(corpus.tokens) * corpus.counts[b[met.col]]
+    found = pd.DataFrame({"prime": np.take(cues, met.row), "target": np.take(goals, met.col)})
+    found["t"] = (met.data - chance * _width(corpus, 3)) / np.sqrt(met.data)
+    found = found[(found["t"] > 0) & (found["prime"] != found["target"])]
+    found = found[~linked(links, found["prime"], found["target"])]
+    ranked = found.sort_values(["t", "prime"]).groupby("target")["prime"].agg(list)
+    rows = [(goal, own[-1], own[len(own) // 2]) for goal, own in ranked.items() if len(own) > 2]
+    return pd.DataFrame(rows, columns=["target", "high", "low"])
+
+
+def _width(corpus: Corpus, reach: int) -> float:
+    """The mean number of other words in a window, which stops at the ends of a sentence."""
+    lengths = np.diff(corpus.sentences)
+    furthest = np.minimum(lengths - 1, reach)
+    return float((furthest * (2 * lengths - furthest - 1)).sum() / len(corpus.tokens))
+
+
 def cooccurrence(
     corpus: Corpus, primes: Iterable[str], targets: Iterable[str], window: int | None = 3
 ) -> pd.DataFrame:
@@ -88,9 +118,7 @@ def cooccurrence(
     if len(known):
         matrix = counts.in_windows(corpus, ids, np.ones(reach), symmetric=True)
         met = matrix[tuple(places.reshape(2, -1))].astype(float)
-    lengths, total = np.diff(corpus.sentences), len(corpus.tokens)
-    furthest = np.minimum(lengths - 1, reach)
-    width = (furthest * (2 * lengths - furthest - 1)).sum() / total
+    width, total = _width(corpus, reach), len(corpus.tokens)
     chance = corpus.counts[a[known]] / total * corpus.counts[b[known]]
     some = np.maximum(met, 1)
     table = {

@@ -98,8 +98,17 @@ def _usage(resources: Resources, asked: list[str]) -> np.ndarray:
     return np.column_stack([found["diversity"], zipf, np.log10(contexts)])
 
 
+def language_of(items: pd.DataFrame, language: str | None) -> str:
+    """The language that a table's models should be of: the setting, or else its commonest."""
+    return words.language(language or pd.Series(languages(items, None)).mode()[0])
+
+
 def columns(models: Mapping[str, Model], items: pd.DataFrame, language: str) -> pd.DataFrame:
     """Each named model's similarity for the pairs that are in its `language`, and ``reason``."""
+    if not models:
+        raise Lacking(
+            f"no {words.name(language)} model is chosen: give `corpus`, `vectors` or `encoder`"
+        )
     table = dsm.measures(models, items["prime"], items["target"])
     foreign = np.array(languages(items, language)) != words.language(language)
     table.loc[foreign, list(models)] = np.nan

@@ -69,9 +69,20 @@ def train(
     options = dict(sorted(settings.items())) | {"seed": 0 if model == "hal" else seed}
     if model not in _WIDE or not (wanted := listed(words)):
         return cache.cached(dsm.train)(text, model, **options)
-    rows = dsm.look_up(text, wanted)
-    kept = [text.words[row] for row in np.unique(rows[rows >= 0])]
-    return _trainer(text)(text, model, words=kept, **options)
+    return _trainer(text)(text, model, words=_entries(text, wanted), **options)
+
+
+def variants(
+    text: Corpus, model: str, settings: dict[str, Any], seed: int, words: Iterable[str]
+) -> dict[str, dsm.Space]:
+    """`dsm.train_variants` for some words, cached."""
+    options = dict(sorted(settings.items())) | {"seed": seed, "words": _entries(text, words)}
+    return cache.cached(dsm.train_variants)(text, model, **options)
+
+
+def _entries(text: Corpus, words: Iterable[str]) -> list[str]:
+    rows = dsm.look_up(text, words)
+    return [text.words[row] for row in np.unique(rows[rows >= 0])]
 
 
 def _trainer(text: Corpus) -> Callable[..., dsm.Space]:
@@ -143,10 +154,15 @@ def _usage(text: Corpus, most: int, seed: int) -> pd.DataFrame:
     return dsm.usage(text, cache.cached(blended)(text, most, seed))
 
 
-def pretrained(words: Iterable[str]) -> dsm.Space:
-    """`ENCODER`'s vectors for some English words."""
+def pretrained(words: Iterable[str], name: str = ENCODER) -> dsm.Space:
+    """An encoder's vectors for some words, cached."""
     asked = sorted(set(map(typed, words)))
-    return dsm.Space(asked, cache.cached(encoders.encode)(encoders.load(ENCODER), asked))
+    return dsm.Space(asked, cache.cached(encoders.encode)(encoders.load(name), asked))
+
+
+def from_file(path: locations.PathLike, words: Iterable[str], language: str = "en") -> dsm.Space:
+    """The vectors that a file has, or can build, for some words."""
+    return for_language(Resources(language, vectors=path), words=words)
 
 
 class Meanings(NamedTuple):

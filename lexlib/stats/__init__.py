@@ -1,6 +1,7 @@
 """Mixed models that match lme4, lmerTest, glmmTMB and emmeans, intervals and Bayes factors."""
 
 from lexlib.stats.differences import contrast_over
+from lexlib.stats.effect_sizes import dz, over_seeds, pool_seeds
 from lexlib.stats.fit import Fit
 from lexlib.stats.intervals import (
     Interval,
@@ -27,6 +28,7 @@ __all__ = [
     "contrast_over",
     "correlation",
     "describe",
+    "dz",
     "folds",
     "gains",
     "glmer",
@@ -37,6 +39,8 @@ __all__ = [
     "mean_over",
     "means",
     "power",
+    "over_seeds",
+    "pool_seeds",
     "proportion",
     "read_fit",
     "table",
