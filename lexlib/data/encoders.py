@@ -61,7 +61,7 @@ def _load(name: str) -> Encoder:
 
 def encode(encoder: Encoder, words: list[str]) -> np.ndarray:
     """A float32 row for each word, which is given to the encoder alone, as typed."""
-    order = np.argsort([len(word) for word in words], kind="stable")  # so there is little padding
+    order = np.argsort(list(map(len, _tokens(encoder, words))), kind="stable")  # so none is padded
     rows = np.zeros((len(words), encoder.model.encode(["a"]).shape[1]), np.float32)
     for start in progress(range(0, len(words), _BATCH), "Encoding"):
         batch = order[start : start + _BATCH]
@@ -72,6 +72,9 @@ def encode(encoder: Encoder, words: list[str]) -> np.ndarray:
 
 def is_whole(encoder: Encoder, words: list[str]) -> np.ndarray:
     """Whether each word is one of the encoder's tokens, rather than built from several."""
-    tokenizer = encoder.model.tokenizer
-    tokens = tokenizer(words, add_special_tokens=False)["input_ids"]
-    return np.array([len(ids) == 1 and ids[0] != tokenizer.unk_token_id for ids in tokens], bool)
+    unknown = encoder.model.tokenizer.unk_token_id
+    return np.array([len(ids) == 1 and ids[0] != unknown for ids in _tokens(encoder, words)], bool)
+
+
+def _tokens(encoder: Encoder, words: list[str]) -> list[list[int]]:
+    return encoder.model.tokenizer(words, add_special_tokens=False)["input_ids"] if words else []

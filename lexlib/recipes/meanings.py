@@ -155,9 +155,9 @@ def _usage(text: Corpus, most: int, seed: int) -> pd.DataFrame:
 
 
 def pretrained(words: Iterable[str], name: str = ENCODER) -> dsm.Space:
-    """An encoder's vectors for some words, cached."""
+    """An encoder's vectors for some words."""
     asked = sorted(set(map(typed, words)))
-    return dsm.Space(asked, cache.cached(encoders.encode)(encoders.load(name), asked))
+    return dsm.Space(asked, _encoded(encoders.load(name), asked))
 
 
 def from_file(path: locations.PathLike, words: Iterable[str], language: str = "en") -> dsm.Space:
@@ -187,10 +187,14 @@ def _from_encoder(resources: Resources, words: list[str], common: int) -> Meanin
     model = encoders.load(resources.encoder)
     first = _commonest(resources, common) if common else []
     rest = [*dict.fromkeys([*first, *words])][len(first) :]
-    parts = [cache.cached(encoders.encode)(model, first)] if first else []
-    rows = np.vstack([*parts, encoders.encode(model, rest)])
+    rows = np.vstack([_encoded(model, first), _encoded(model, rest)])
     built = np.array(words, object)[~encoders.is_whole(model, words)] if words else []
     return Meanings(dsm.Space([*first, *rest], rows, resources.language), set(built), len(first))
+
+
+def _encoded(model: encoders.Encoder, words: list[str]) -> np.ndarray:
+    """`encoders.encode`, cached if the list is long."""
+    return (cache.cached(encoders.encode) if len(words) > 2000 else encoders.encode)(model, words)
 
 
 def _commonest(resources: Resources, most: int) -> list[str]:
