@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import gc
 import json
 import signal
 import sys
@@ -248,6 +249,10 @@ def _interrupt(*_: object) -> None:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. The exit status is 1 if it failed, 2 if it was refused, 130 if interrupted."""
     options = _parser().parse_args(arguments)
+    if arguments is None:  # this process is the command's own
+        gc.set_threshold(50_000, 20)
+        # jsonschema would spend a second on this package's grammar, which no notebook needs.
+        sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     heeded = [number for number in _SIGNALS if signal.getsignal(number) != signal.SIG_IGN]
     before = {number: signal.signal(number, _interrupt) for number in heeded}
     try:

@@ -22,6 +22,9 @@ from lexlib.results import folder, profiles, scrub
 
 logging.getLogger("papermill").setLevel(logging.CRITICAL)
 logging.getLogger("papermill.translators").setLevel(logging.CRITICAL)
+# Importing, compiling and drawing make many lasting objects, and collecting them is a quarter of
+# that work. Python's defaults collect after every few hundred, and again on the way out.
+_FEWER_COLLECTIONS = "import atexit, gc; gc.set_threshold(50_000, 20); atexit.register(gc.freeze)"
 
 
 def execute(
@@ -92,6 +95,10 @@ def _kernel(variables: Mapping[str, str], stopped: Callable[[], bool], ended: An
             environment = {**os.environ, **variables}
             for name in ("MPLBACKEND", "JPY_SESSION_NAME"):
                 environment.pop(name, None)
+            options["extra_arguments"] = [
+                *options.get("extra_arguments", ()),
+                f"--IPKernelApp.exec_lines=exec({_FEWER_COLLECTIONS!r}, {{}})",
+            ]
             await super().start_kernel(**options, **quiet, env=environment)
             process = getattr(self.provisioner, "process")  # noqa: B009
             threading.Thread(target=watch, args=[process], daemon=True).start()
