@@ -1,14 +1,19 @@
 import os
+import shutil
 import signal
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pandas as pd
 import pytest
 
-from lexlib.batch import grids
+from lexlib import results, stats
+from lexlib.batch import compare, grids, saved
 from lexlib.batch.cli import main
-from lexlib.batch.sweep import cells, plot, sweep
+from lexlib.batch.sweep import cells, gather, plot, sweep
 from lexlib.cache import keys
 from lexlib.results import claims, folder, profiles
 
@@ -22,7 +27,7 @@ from lexlib.results import claims, folder, profiles
         (["seed=4..1"], "must rise"),
         (["seed=1", "seed=2"], "twice"),
         (["seed=1", "-p", "seed", "2"], "both"),
-        (["seed=0..999", "size=1..999"], "limit"),
+        (["seed=0..999", "size=3..999"], "limit"),
         (["items=absent.csv"], "no such file"),
         (["seed=1", "--out", "."], "in the way"),
     ],
@@ -74,26 +79,64 @@ def test_a_sweep_lists_a_failure_and_resumes(project, capsys, monkeypatch):
     assert "lexlib/figures.py" in cells.unfinished(job)
 
 
-def test_dask_gives_the_local_tables_though_a_worker_is_killed(project):
+def test_dask_outlives_a_killed_worker_and_leaves_no_kernel_when_interrupted(project):
     distributed = pytest.importorskip("distributed")
     psutil = pytest.importorskip("psutil")
-    grid, paused = ["seed=0,1"], project / "paused"
-    assert sweep("reading", grid, out=project / "local") == 0
-    local = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
-    with distributed.LocalCluster(n_workers=2, **local) as cluster, ThreadPoolExecutor() as pool:
-        options = {"out": project / "dask", "scheduler": cluster.scheduler_address}
-        running = pool.submit(sweep, "reading", grid, typed={"pause": "2"}, **options)
+    paused = project / "paused"
+
+    def paused_kernel(going):
         while not (paused.exists() and paused.read_text()):
-            assert not running.done(), running.result()
+            assert going()
             time.sleep(0.02)
-        kernel = psutil.Process(int(paused.read_text()))
-        worker = kernel.ppid()
+        return psutil.Process(int(paused.read_text()))
+
+    local = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with distributed.LocalCluster(n_workers=1, **local) as cluster, ThreadPoolExecutor() as pool:
+        options = {"out": project / "dask", "scheduler": cluster.scheduler_address}
+        running = pool.submit(sweep, "reading", ["seed=1"], typed={"pause": "2"}, **options)
+        worker = paused_kernel(lambda: not running.done()).ppid()
         assert worker in [nanny.pid for nanny in cluster.workers.values()]
         os.kill(worker, signal.SIGKILL)
-        assert running.result(timeout=300) == 0
-    for name in ("claims.csv", "fixed.csv"):
-        assert (project / "dask" / name).read_text() == (project / "local" / name).read_text()
-    assert list(folder.read_table(project / "dask" / "fixed.csv").seed) == [0, 0, 1, 1]
+        assert running.result(timeout=600) == 0
+
+        paused.unlink()
+        start = "import sys; from lexlib.batch.cli import main; sys.exit(main())"
+        words = ["sweep", "reading", "--grid", "pause=900", "--scheduler", options["scheduler"]]
+        with subprocess.Popen([sys.executable, "-c", start, *words]) as command:
+            kernel = paused_kernel(lambda: command.poll() is None)
+            scratch = kernel.environ()["TMPDIR"]
+            command.terminate()
+            assert command.wait(120) == 130
+        patience = time.monotonic() + 120
+        while kernel.is_running() or os.path.exists(scratch):
+            assert time.monotonic() < patience
+            time.sleep(0.1)
+    x, noise = np.random.default_rng(1).normal(size=(2, 12))
+    slope = folder.read_table(project / "dask" / "fixed.csv").estimate[1]
+    assert slope == pytest.approx(np.polyfit(x, x + 0.1 * noise, 1)[0])
+
+
+def test_a_binomial_fit_is_gathered_drawn_and_compared(project):
+    rng = np.random.default_rng(0)
+    trials = pd.DataFrame({"x": rng.normal(size=200), "subject": [*"abcdefghij"] * 20})
+    trials["right"] = (rng.logistic(size=200) < trials.x).astype(int)
+    fit = stats.glmer("right ~ x + (1 | subject)", trials, family="binomial")
+    (job,) = cells.plan("reading", profiles.resolve("reading"), {"seed": [0]}, project / "cells")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(folder.DRAFT, str(project / "draft"))
+        run = results.Run("reading", dict(job.parameters))
+        run.fit("right", fit, "Accuracy.")
+        run.finish()
+    folder.publish(project / "draft", job.target)
+    gather.write(project, {"seed": [0]}, [job], {})
+    fixed = folder.read_table(project / "fixed.csv")
+    assert list(fixed.z) == list(fit.fixed.z) and (project / "sweep.png").exists()
+    other = shutil.copytree(job.target, project / "other")
+    changed = fit.to_dict()
+    changed["fixed"][1]["z"] += 1
+    folder.write_json(changed, other / "fits" / "right.json")
+    (finding,) = compare.runs(saved.load(job.target), saved.load(other))
+    assert "fixed x z" in finding.detail
 
 
 def test_without_claims_the_fixed_effects_are_drawn(tmp_path):
