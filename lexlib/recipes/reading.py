@@ -55,7 +55,7 @@ def for_language(resources: Resources) -> Models:
     if reason := lexicons.foreign(resources.language):
         raise Lacking(f"{reason}: see the sequential reader's columns")
     size, slow, epochs, quick = resources.size(
-        offline=(3000, 2, 150, 10), paper=(3000, 5, 250, 20), smoke=(200, 1, 30, 2)
+        offline=(3000, 4, 150, 10), paper=(3000, 5, 250, 20), smoke=(200, 1, 30, 2)
     )
     own = resources.own_lexicon
     lexicon = english(size) if own is None else lexicons.monosyllables(own, size)
