@@ -18,6 +18,7 @@ FORMULAS = [
     "-1+SUM(A1)",
 ]
 WORDS = ["@b6t", "'@b6t", "=Wt", "-ing", "+Wl", "-0.5", "-1e-05", "t͡ʃiːz", "null", 'a, "b"', "="]
+WORDS += ["=y-g@", "=)l@n"]
 
 
 def test_a_formula_is_marked_as_text_in_cells_and_headers(tmp_path):

@@ -9,7 +9,7 @@ import pandas as pd
 # Phones (@b6t, and DISC's = for /ts/) and affixes (-ing) begin as formulas do, and must reach R
 # as they are. So only what a spreadsheet could evaluate gets the apostrophe that marks text.
 _FORMULA = (
-    r"(?:=(?![A-Za-z@]*$)"
+    r"(?:=(?![A-Za-z@{}|)$#*<&/^~_'-]*$)"
     r"|[-+@](?:.*?[A-Za-z][\w.]*\s*\(|.*?[|\]'].*!|[\d.(]+[-+*/^][-+*/^\d.()]+$))"
 )
 _FIELD = r"(^\s*|[;\t\r\n])"  # where some spreadsheet begins a cell

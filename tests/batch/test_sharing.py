@@ -148,6 +148,13 @@ def test_one_participants_times_and_a_users_own_grouping_stay_private():
     assert one.by_trial(analysis, codes)["class"].tolist() == ["G01", "G01"]
 
 
+def test_a_condition_inside_a_grouping_is_no_person():
+    given = pd.DataFrame({"word": list("abab"), "subject": list("xxyy"), "condition": list("uvuv")})
+    one = rows.Rows.of(given, {"name": "own_items", "own": {n: n for n in given}}, "reading")
+    analysis = rows.Analysis.of(["rt ~ condition + (1 | subject:condition)"])
+    assert one.public(analysis).to_dict("list") == {"word": ["a", "b"], "condition": ["u", "v"]}
+
+
 def test_a_label_that_is_a_number_or_a_common_word_spoils_no_text():
     codes = {"subject": {"12": "P01", "test": "P02", "Qx7": "P03"}}
     recode = labels.recoder(codes, "We test")

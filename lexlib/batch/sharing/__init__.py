@@ -67,7 +67,8 @@ def _rewrite(file: Path, recode: Callable[[str], str]) -> None:
 
 
 def _reduce(record: dict[str, Any], place: Path, trials: bool) -> None:
-    study, fits = record["study"], sorted(place.glob("fits/*.json"))
+    study = record["study"]
+    fits = place.glob("fits/own_*.json" if study in profiles.usual("paper") else "fits/*.json")
     analysis = rows.Analysis.of(json.loads(fit.read_text("utf-8"))["formula"] for fit in fits)
     files = {o["name"]: place / f"tables/{o['name']}.csv" for o in record["outputs"]}
     outputs = [o for o in record["outputs"] if o["kind"] != "fit" and files[o["name"]].exists()]

@@ -85,13 +85,15 @@ class Rows:
 
     def people(self, analysis: Analysis) -> list[tuple[str, pd.Series]]:
         """The columns that may name a person: the subject, and the user's other groupings."""
-        grouping = analysis.groups.difference(_ITEM)
+        grouping = analysis.groups.difference(_ITEM, names.TRIAL, analysis.predictors)
         named = [(c, role) for c, role in self.own.items() if role == "subject" or c in grouping]
         return [(role, self.table[column]) for column, role in named]
 
     def _unused(self, analysis: Analysis) -> list[str]:
         used = analysis.predictors | analysis.groups | analysis.responses
-        roles = (*_GIVEN, *_PERSONAL)
+        roles = {*_GIVEN, *_PERSONAL}
+        if self.name == "own_items" and "c1" not in self.table:  # only compounds are trained on it
+            roles.remove("frequency")
         return [c for c, role in self.own.items() if role not in roles and c not in used]
 
     def public(self, analysis: Analysis) -> pd.DataFrame | None:

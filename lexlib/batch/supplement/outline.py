@@ -70,7 +70,7 @@ def _shown(cell: Cell) -> Iterator[Part]:
         tag = output.get("metadata", {}).get("lexlib", {})
         if tag.get("kind") == "prose":
             text = "".join(output["data"]["text/markdown"])
-            if not text.startswith("Files written "):
+            if not text.startswith("Files written "):  # format 1 tagged this too
                 yield Part("prose", text)
         elif tag.get("name"):
             yield Part(tag["kind"], name=tag["name"])
@@ -79,15 +79,18 @@ def _shown(cell: Cell) -> Iterator[Part]:
 
 
 def _placed(outputs: list[Part], cells: list[Cell]) -> list[tuple[int, Part]]:
-    """Each output with the cell that shows it. One that is not shown goes between its neighbours:
-    in the cell that quotes its name, or else the first that saves one of its kind."""
+    """Each output with the cell that shows it.
+
+    One that is not shown goes between its neighbours: in the cell that quotes its name, or else
+    the first that saves one of its kind. The user's own stay together.
+    """
     shows = {(p.kind, p.name): n for n, cell in enumerate(cells) for p in _shown(cell)}
-    code = [_source(cell) * (cell["cell_type"] == "code") for cell in cells]
+    code = [_source(cell) * bool(cell.get("execution_count")) for cell in cells]
     placed, at = [], 0
     for number, part in enumerate(outputs):
         later = (shows.get((other.kind, other.name)) for other in outputs[number:])
         span = range(at, next(filter(None, later), len(cells) - 1) + 1)
-        signs = (f'"{part.name}"', f"run.{part.kind}(")
+        signs = [f'"{part.name}"'] + [f"run.{part.kind}("] * (not part.name.startswith("own_"))
         likely = (n for sign in signs for n in span if sign in code[n])
         at = shows.get((part.kind, part.name)) or next(likely, at)
         placed.append((at, part))
