@@ -45,19 +45,22 @@ def matches(weights: np.ndarray) -> np.ndarray:
     """Each node's match to each one-hot symbol: symbols by nodes, and a few spare columns."""
     symbols, blocks = weights.shape[1], -(-len(weights) // LANES)
     match = lanes.zeros(symbols * blocks, weights.dtype).reshape(symbols, -1)
+    column = np.empty(symbols, weights.dtype)
     for node in range(len(weights)):
-        _rematch(weights, match, node)
+        _rematch(weights, match, node, column)
     return match
 
 
 @loop
-def _rematch(weights: np.ndarray, match: np.ndarray, node: int) -> None:
+def _rematch(weights: np.ndarray, match: np.ndarray, node: int, column: np.ndarray) -> None:
     """In float64, since float32 cannot tell a perfect match from a near-perfect one."""
     w, squared = weights[node], 1.0
     for s in range(len(w)):
         squared += np.float64(w[s]) ** 2
     for s in range(len(w)):
-        match[s, node] = np.sqrt(len(w)) - np.sqrt(max(squared - 2 * np.float64(w[s]), 0.0))
+        column[s] = np.sqrt(len(w)) - np.sqrt(column.dtype.type(max(squared - 2.0 * w[s], 0.0)))
+    for s in range(len(w)):  # apart, so that the roots are taken as vectors
+        match[s, node] = column[s]
 
 
 def neighbourhood(sigma: float) -> tuple[np.ndarray, np.ndarray]:
@@ -85,7 +88,7 @@ def present(
     dtype, lengths = state.naive.dtype, np.bincount(lane, minlength=LANES)
     y = [lanes.zeros(len(state.naive) + 1, dtype) for _ in range(2)]  # with the pool's spare node
     around = neighbourhood(rates.sigma), neighbourhood(rates.temporal_sigma)
-    work = lanes.zeros(LANES, dtype), lanes.zeros(_SPARE + 1, dtype)
+    work = lanes.zeros(LANES, dtype), lanes.zeros(_SPARE + 1, dtype), state.weights[0].copy()
     winners = np.zeros_like(symbols)
     _present(state, pool, dense, symbols, lengths, rates, *around, *y, *work, winners)
     return winners[step, lane]
@@ -105,10 +108,10 @@ def _present(
     before: np.ndarray,
     tile: np.ndarray,
     work: np.ndarray,
+    spare: np.ndarray,
     winners: np.ndarray,
 ) -> None:
     alpha = now.dtype.type(rates.alpha)
-    changed = around[0] if rates.sigma >= rates.temporal_sigma else temporal_around[0]
     for step in range(len(symbols)):
         now, before, shown = before, now, symbols[step]
         for lane in range(LANES):  # activations count relative to their winner's
@@ -128,21 +131,34 @@ def _present(
             previous, winners[step, lane] = np.int64(winners[step - 1, lane]), winner
             if rates.input == 0 or step >= lengths[lane]:
                 continue
-            _learn_symbol(state, around, winner, shown[lane], rates.input)
-            if shown[lane] != START:
+            row, column = divmod(winner, state.columns)
+            for k in range(len(around[1])):
+                node = _step(state, row, column, around[0], k)
+                if node >= 0:
+                    first = LANES if node == winner else lane + 1  # the winner is revised below
+                    for later in range(first, LANES):
+                        now[node, later] -= alpha * state.match[shown[later], node]
+                    _learn_symbol(state, node, shown[lane], rates.input * around[1][k], spare)
+                    _add_match(state, shown, alpha, node, first, now, work)
+            for k in range(len(temporal_around[1])):
+                node = _step(state, row, column, temporal_around[0], k)
+                if node < 0:
+                    continue
+                rate = rates.temporal * temporal_around[1][k]
                 if dense is None:
-                    state.naive[winner] *= (1 - rates.temporal) * (state.naive[winner] > _TINY)
-                    reinforce(pool, previous, winner, rates.temporal, rates.floor)
+                    if shown[lane] != START:
+                        state.naive[node] *= (1 - rate) * (state.naive[node] > _TINY)
+                        reinforce(pool, previous, node, rate, rates.floor)
+                    store(work, _SPARE, gather(pool, before, node))
                 else:
-                    _learn_dense(state, dense, temporal_around, previous, winner, rates)
-            for k in range(len(changed)):
-                neighbour = _step(state, winner, changed[k])
-                if neighbour >= 0 and lane + 1 < LANES:
-                    if dense is None:
-                        store(work, _SPARE, gather(pool, before, neighbour))
-                    else:
-                        store(work, _SPARE, _weigh(dense[neighbour], before))
-                    _revise(state, shown, alpha, neighbour, lane + 1, now, work)
+                    if shown[lane] != START:
+                        _learn_dense(dense[node], previous, rate, rates.beta)
+                    store(work, _SPARE, _weigh(dense[node], before))
+                support = load(work, _SPARE) + fill(state.naive[node]) * load(work, _TOTAL)
+                store(work, _SPARE, load(work, _GAIN) * support)
+                for later in range(lane + 1, LANES):
+                    now[node, later] = work[_SPARE, later]
+                _add_match(state, shown, alpha, node, lane + 1, now, work)
 
 
 @loop
@@ -188,7 +204,7 @@ def _rank(y: np.ndarray, work: np.ndarray) -> None:
 
 
 @loop
-def _revise(
+def _add_match(
     state: State,
     shown: np.ndarray,
     alpha: Any,
@@ -197,10 +213,9 @@ def _revise(
     y: np.ndarray,
     work: np.ndarray,
 ) -> None:
-    """Show the lanes from `first` on what a node has just learned."""
+    """Add a node's match to its support in the lanes from `first` on, and see if it wins them."""
     for lane in range(first, LANES):
-        support = work[_SPARE, lane] + state.naive[node] * work[_TOTAL, lane]
-        y[node, lane] = alpha * state.match[shown[lane], node] + work[_GAIN, lane] * support
+        y[node, lane] += alpha * state.match[shown[lane], node]
         active = y[node, lane]
         if active > work[_BEST, lane]:
             work[_BEST, lane], work[_WINNER, lane] = active, node
@@ -209,47 +224,28 @@ def _revise(
 
 
 @loop
-def _step(state: State, node: int, step: np.ndarray) -> int:
-    """The node that is `step` away on the grid, or -1 past its edge."""
-    row, column = node // state.columns + step[0], node % state.columns + step[1]
+def _step(state: State, row: int, column: int, steps: np.ndarray, k: int) -> int:
+    """The node that is step `k` away from a place on the grid, or -1 past its edge."""
+    row, column = row + steps[k, 0], column + steps[k, 1]
     inside = 0 <= row < state.rows and 0 <= column < state.columns
     return row * state.columns + column if inside else -1
 
 
 @loop
-def _learn_symbol(
-    state: State, around: tuple[np.ndarray, np.ndarray], winner: int, symbol: int, rate: float
-) -> None:
-    steps, heights = around
-    for k in range(len(heights)):
-        node = _step(state, winner, steps[k])
-        if node < 0:
-            continue
-        w, pull = state.weights[node], rate * heights[k]
-        for s in range(len(w)):
-            w[s] *= (1 - pull) * (w[s] > 1e-15)
-        w[symbol] += pull
-        _rematch(state.weights, state.match, node)
+def _learn_symbol(state: State, node: int, symbol: int, rate: float, spare: np.ndarray) -> None:
+    w, number = state.weights[node], spare.dtype.type
+    for s in range(len(w)):
+        kept = w[s] * number(1 - rate) if w[s] > number(1e-15) else number(0)
+        w[s] = kept + (number(rate) if s == symbol else number(0))
+    _rematch(state.weights, state.match, node, spare)
 
 
 @loop
-def _learn_dense(
-    state: State,
-    dense: np.ndarray,
-    around: tuple[np.ndarray, np.ndarray],
-    previous: int,
-    winner: int,
-    rates: Rates,
-) -> None:
-    steps, heights = around
-    for k in range(len(heights)):
-        node = _step(state, winner, steps[k])
-        if node < 0:
-            continue
-        links, rate = dense[node], rates.temporal * heights[k]
-        grown = min(links[previous] + rate * (1 - links[previous] + rates.beta), 1)
-        keep, offset = dense.dtype.type(1 - rate), dense.dtype.type(rate * rates.beta)
-        for h in range(len(links)):
-            shrunk = links[h] * keep - offset
-            links[h] = shrunk if shrunk > dense.dtype.type(_TINY) else dense.dtype.type(0)
-        links[previous] = grown
+def _learn_dense(links: np.ndarray, previous: int, rate: float, beta: float) -> None:
+    number = links.dtype.type
+    grown = min(links[previous] + rate * (1 - links[previous] + beta), 1)
+    keep, offset = number(1 - rate), number(rate * beta)
+    for h in range(len(links)):
+        shrunk = links[h] * keep - offset
+        links[h] = shrunk if shrunk > number(_TINY) else number(0)
+    links[previous] = grown
