@@ -69,8 +69,8 @@ def parse(name: str, stream: IO[bytes], choice: Choice) -> tuple[list[str], np.n
             f"{name}: this is neither text nor a word2vec or fastText binary. "
             "Save a gensim model with save_word2vec_format"
         )
-    text = io.TextIOWrapper(stream, "utf-16" if wide else "utf-8-sig", "surrogateescape")
-    return *_text(name, text, choice), 0
+    with io.TextIOWrapper(stream, "utf-16" if wide else "utf-8-sig", "surrogateescape") as text:
+        return *_text(name, text, choice), 0
 
 
 def _is_broken(word: str) -> bool:
