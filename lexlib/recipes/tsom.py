@@ -41,8 +41,8 @@ def vocabulary(resources: Resources) -> pd.Series:
 
 
 def for_language(resources: Resources) -> list[tsom.Map]:
-    """Four maps of a language's `vocabulary`: enough for a reliability of .8 in every column."""
+    """Six maps of a language's `vocabulary`: enough for a reliability of .8 in every column."""
     shown = vocabulary(resources)
     side = min(tsom.side_for(len(shown)), round(_size(resources) ** 0.5) + 1)
     settings = {"shape": (side, side), "epochs": 12, "tokens": _size(resources), "quick": True}
-    return maps(shown, 4, resources.seed, **settings)
+    return maps(shown, 6, resources.seed, **settings)

@@ -237,3 +237,10 @@ def test_families_grow_around_the_same_targets(shared):
 def test_the_defaults_learn_a_list_of_any_length(words):
     listed = data.english().word[1000 : 1000 + words]
     assert tsom.quality(tsom.train(listed), listed)["recoding"] >= 0.95
+
+
+def test_the_monomorphemic_words_have_no_split_into_common_words():
+    english, simple = data.english(), data.bundled.table("simple_words.tsv").word
+    common = set(english.word[english.zipf >= 3.3])
+    assert simple.is_unique and simple.isin(english.word).all()
+    assert not [w for w in simple for n in range(3, len(w) - 2) if {w[:n], w[n:]} <= common]
