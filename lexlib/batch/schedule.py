@@ -88,15 +88,17 @@ def failure(outcome: Outcome) -> str:
 
 
 def summary(outcomes: Sequence[Outcome]) -> str:
-    """A table of each finished study's verdicts and folder."""
-    rows = [["study", *claims.VERDICTS, "files"]]
+    """A table of the verdicts on each finished study's predictions, and where the files are."""
+    rows, others = [["study", *claims.VERDICTS, "files"]], []
     for job in (outcome.job for outcome in outcomes if not outcome.error):
-        judged = folder.read_table(job.target / "claims.csv")
-        counts = [str(n) if len(judged) else "-" for n in claims.totals(judged).values()]
-        rows.append([job.study, *counts, place(job.target)])
+        counts = claims.totals(folder.read_table(job.target / "claims.csv")).values()
+        if any(counts):
+            rows.append([job.study, *map(str, counts), place(job.target)])
+        else:
+            others.append(f"{job.study}: files written in {place(job.target)}")
     name, *widths, _ = (max(map(len, column)) for column in zip(*rows, strict=True))
-    lines = (
+    lines = [
         "  ".join([study.ljust(name), *map(str.rjust, counts, widths), files])
         for study, *counts, files in rows
-    )
-    return "\n".join(lines) if len(rows) > 1 else ""
+    ]
+    return "\n".join(lines * (len(rows) > 1) + others)

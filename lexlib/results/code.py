@@ -8,6 +8,11 @@ from lexlib.cache import keys, syntax
 from lexlib.results import profiles
 
 _NOTEBOOK = "lexlib.notebook"
+_BY_THE_RUN = """
+from lexlib.figures import save, use_style
+from lexlib.results.claims import Rule, weigh
+save, use_style, Rule, weigh
+"""
 
 
 def cells(study: str) -> list[str]:
@@ -49,8 +54,7 @@ def checksums(
     study: str, code: Sequence[str], source: keys.Source = keys.at_start
 ) -> dict[str, str]:
     """The checksum of a notebook's code, and of what it uses in each of lexlib's files."""
-    judging = "from lexlib.results.claims import Rule, weigh; Rule, weigh"
-    body = [statement for cell in [*code, judging] for statement in statements(cell)]
+    body = [statement for cell in [*code, _BY_THE_RUN] for statement in statements(cell)]
     return {f"notebooks/{study}.ipynb": own(code)} | reached(body, source)
 
 

@@ -188,12 +188,15 @@ class Run:
     def verdicts(self) -> None:
         """Count the verdicts on the source's predictions, and show every claim."""
         sourced = self.claims.query("kind == 'prediction'")
-        numbers = (
-            sourced.id.map(lambda id: id.partition(".")[2]).groupby(sourced.verdict).agg(", ".join)
-        )
+        numbers = {
+            verdict: ", ".join(name.rpartition(".")[2] for name in rows.id)
+            for verdict, rows in sourced.groupby("verdict")
+        }
         found = [f"**{v.capitalize()}:** {numbers[v]}." for v in claims.VERDICTS if v in numbers]
-        self.say(" ".join([f"We test {len(sourced)} of the source's predictions.", *found]))
-        show.verdicts(self.claims)
+        if found:
+            self.say(" ".join([f"We test {len(sourced)} of the source's predictions.", *found]))
+        if len(self.claims):
+            show.verdicts(self.claims)
 
     def finish_early(self) -> None:
         """Finish, and stop before the cells below. papermill counts that as success."""
