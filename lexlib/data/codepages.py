@@ -79,7 +79,8 @@ def foreign(items: Iterable[str], page: str, language: str | None) -> str | None
         # Another script shows as a run of accents, or as capitals inside a word.
         odd = f"[^{letters}{_MARKS}]" + r"|[^\0-\x7f]{4}|^[^\0-\x7f]{3}$" * (page in _LETTERS)
         misfits.append([w for w in accented if re.search(odd, w.lower()) or _mixed_case(w)])
-    return next(iter(min(misfits, key=len)), None)
+    fewest = min(misfits, key=len)
+    return fewest[0] if fewest else None
 
 
 def _mixed_case(word: str) -> bool:

@@ -183,7 +183,8 @@ def _plain(sheet: Sheet, kind: Kind) -> Layout | None:
         clear = [bool(re.search(r"^/|[\u0250-\u02d1æðŋθ]|^\w\w?\d? \w\w?\d?\b", s)) for s in sounds]
         if 2 * sum(clear) > len(rows) and (clear[0] or len(sounds[0]) < 3):
             need = ("word", "pronunciation")
-    if need is None:
+    counted = [re.fullmatch(r"[^\W\d]\S* +\d[\d.,]*", "".join(row)) for row in rows]
+    if need is None or len(used) == 1 < len(rows) and all(counted):  # words and their counts
         return None
     if len(need) > 1 and need in kind.needs:
         first = [c for c in rows[0] if names.key(c) not in _EVERYDAY or names.key(c) in need]

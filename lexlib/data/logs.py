@@ -40,7 +40,8 @@ def _eprime(text: str) -> Records:
             level = int(value)
         elif colon and key != "LevelName":
             frame[key] = value.strip()
-    found, around, later = [], {0: header}, 0
+    found: Records = []
+    around, later = {0: header}, 0
     for level, frame in reversed(frames):
         if found and level > later:
             found.pop()  # it holds this frame, and so is no trial

@@ -19,7 +19,7 @@ _WORD = (
 _NOTED = "ipa|arpabet|disc|phondisc|x?sampa"
 _SOUND = r"pronunciations?|pron|phonology|\d*phon|phones|phonemes|transcription|phonetic"
 _PART = "c{0}|constituent{0}|{1}constituent|part{0}|{1}part|morpheme{0}|word{0}|{1}|"
-_RATE = "(freq(uency)?)?(per)?million|fpm"
+_RATE = "(freq(uency)?)?(per)?million|fpmw?"
 _SUBTITLES = r"subtl(ex)?wf|subtlex|subtlexfrequencymillion|wmillion|\d*freqfilms2?|cfreqmovies"
 _ZIPF = "zipf(value|freq(uency)?|score|scale|subtlex)?|(log)?freq(uency)?zipf"
 _COUNT = "counts?|(wf)?freq(uency)?count|wcount|subtlexfrequency"
@@ -32,7 +32,14 @@ NAMES = {
     "word": [_WORD],
     "code": [f"{_SOUND}|{_NOTED}", _WORD],
     "pronunciation": ["pronunciation", f"{_SOUND}|{_NOTED}"],
-    "frequency": [f"(word)?freq(uency|uencies)?|{_RATE}", _SUBTITLES, _ZIPF, _COUNT, "freqhal"],
+    "frequency": [
+        f"(word)?freq(uency|uencies)?|{_RATE}",
+        _SUBTITLES,
+        _ZIPF,
+        _COUNT,
+        "freqhal",
+        "lg10wf",
+    ],
     "language": ["language|lang"],
     "c1": [_PART.format(1, "first") + "modifier", "left"],
     "c2": [_PART.format(2, "second") + "head", "right"],
@@ -58,6 +65,7 @@ FORMS = {
     "per_million": ("frequency", f"{_RATE}|{_SUBTITLES}"),
     "zipf": ("frequency", _ZIPF),
     "count": ("frequency", f"{_COUNT}|freqhal"),
+    "log10_count": ("frequency", "lg10wf"),
     "error": ("correct", _ERROR),
     "is_nonword": ("is_word", _NONWORD),
     **dict.fromkeys(["seconds", "ms", "log_ms"], ("rt", "(?!)")),

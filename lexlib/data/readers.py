@@ -95,7 +95,7 @@ def read_compounds(
         table = table.rename(columns={"c1": "c1_", "c2": "c2_"})
     given = table.reindex(columns=["word", "c1", "c2", "boundary"], fill_value="")
     rows = list(zip(*(given[name].tolist() for name in given), strict=True))
-    known = {row: _constituents(*row, table.attrs["language"]) for row in set(rows)}
+    known = {row: _constituents(table.attrs["language"], *row) for row in set(rows)}
     split = pd.DataFrame([known[row] for row in rows], columns=["word", "c1", "c2"])
     others = table.drop(columns=split.columns, errors="ignore")
     if others.shape[1] == 1 and not paired and (split["c1"] == "").all():
@@ -131,7 +131,7 @@ def _parts(word: str) -> list[str]:
     return re.split(mark, word) if mark else [word]
 
 
-def _constituents(word: str, c1: str, c2: str, boundary: str, code: str) -> tuple[str, str, str]:
+def _constituents(code: str, word: str, c1: str, c2: str, boundary: str) -> tuple[str, str, str]:
     parts = _parts(word)
     whole = "".join(parts)
     if c1 or c2:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from lexlib.data import exports, names, values
 from lexlib.data.cells import Cells
+from lexlib.data.frequencies import wordlist
 from lexlib.errors import InputError
 
 _SAMPLE = 2_000
@@ -17,10 +18,12 @@ _SIDE = re.compile(f"{exports.PRACTICE}|instr|welcome|consent|break|pause|feedba
 _NOUNS = {"rt": "time", "correct": "accuracy", "is_word": "lexicality", "code": "word"}
 # Words in a header that hint at a role which no column has.
 _HINTS = {
-    "rt": r"rts?|latency|(reaction|response) time",
-    "subject": r"participant|subj(ect)?|proband|vpn?|worker|^(run |session |user )?id$|^sub$",
-    "correct": r"(acc|accuracy|corr|correct|error)(?! (ans|answer|key|resp|response|button))",
-    "frequency": r"freq\w*|zipf|lg10 wf",
+    "rt": r"rts?|latency|(reaction|response) time|^time( ms)?$|reaktionszeit|reactietijd|^tr$",
+    "subject": r"participant|subj(ect)?|worker|^(run |session |user )?id$|^sub$|proband|vpn?|sujet"
+    r"|teilnehmer|versuchsperson|proefpersoon|soggetto|sujeto",
+    "correct": r"(acc|accuracy|corr|correct|error|hit|richtig)"
+    r"(?! (ans|answer|key|resp|response|button))",
+    "frequency": r"freq\w*|zipf",
     "pronunciation": r"pron|pronunc\w+|phon(ol|et|em)\w+|transcri\w+|ipa|sampa|arpabet",
 }
 
@@ -158,7 +161,7 @@ def _misfit(cells: Cells, header: str, role: str) -> str:
     elif role == "frequency" and names.form(header, role) == "zipf":
         fits = numeric and all(re.match(r"\d([.,]|$)", text) for text in present)
     elif role in ("rt", "frequency"):
-        fits = not present or names.key(header) == role or any(map(_NUMBER.fullmatch, present))
+        fits = not present or names.key(header) == "rt" or any(map(_NUMBER.fullmatch, present))
     elif role == "correct":
         fits = bool(present) and set(map(values.label, present)) <= values.CORRECT.keys()
     elif role == "is_word":
@@ -171,8 +174,16 @@ def _misfit(cells: Cells, header: str, role: str) -> str:
     elif role == "subject":
         fits = bool(_given(column)) or not cells.program and cells.text.index.nlevels == 1
     else:
-        fits = not numeric or role != "pronunciation"
+        fits = role != "pronunciation" or not (numeric or _are_levels(present, len(column)))
     return "" if fits else f"this is not {role}"
+
+
+def _are_levels(present: set[str], rows: int) -> bool:
+    """Whether a few values recur that are English words, as *regular* and *irregular* are."""
+    if not 0 < len(present) <= min(6, rows / 2):
+        return False
+    spelled = all(re.fullmatch("[a-z]{4,}", text) for text in present)
+    return present <= values.CORRECT.keys() or spelled and present <= wordlist("en").keys()
 
 
 def _likeliest(cells: Cells, role: str, headers: list[str], found: dict[str, Choice]) -> list[str]:
@@ -230,6 +241,7 @@ def _ask_if_likely(cells: Cells, role: str, kind: names.Kind, found: dict[str, C
             doubt = doubt and not any(re.fullmatch(r"\d*[.,]\d*[1-9]\d*", t) for t in present)
         elif role == "pronunciation":
             doubt = not numeric and len(present) > min(item.nunique(), _SAMPLE / 2) / 2
+            doubt = doubt and not _are_levels(present, len(column))
         else:
             doubt = numeric
         likely += [header] * bool(doubt)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,11 @@ from lexlib.errors import InputError
 _SPELLED = ("word", "c1", "c2", "prime", "target")
 _ADDED = ("correct", "condition", "is_word")  # beside the user's column, not in its place
 _STATED = {"seconds": "s", "ms": "ms", "log_ms": "ms"}
+_LOGS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "zipf": lambda logs: words.per_million(logs, "zipf"),
+    "log10_count": lambda logs: 10**logs - 1,  # as in SUBTLEX's Lg10WF
+    "log_ms": np.exp,
+}
 
 
 def read(
@@ -106,9 +112,7 @@ def _converted(cells: Cells, kind: names.Kind, chosen: dict[str, Choice]) -> pd.
     columns: dict[str, pd.Series] = {}
     for header in cells.text:
         filled = {role: choice for role, choice in chosen.items() if choice.header == header}
-        recoded = [
-            r in _ADDED and r != header or c.form in ("zipf", "log_ms") for r, c in filled.items()
-        ]
+        recoded = [r in _ADDED and r != header or c.form in _LOGS for r, c in filled.items()]
         if all(recoded):
             name = header
             while name in reserved or name in columns or name != header and name in cells.text:
@@ -155,10 +159,10 @@ def _convert(texts: list[str], role: str | None, form: str, separator: str) -> A
         return values.flags(texts, role, form)
     if role in ("rt", "frequency"):
         found = values.numbers(texts, separator, zero=role == "frequency")
-        if form in ("zipf", "log_ms"):
+        if form in _LOGS:
             for at in np.flatnonzero(found > 12)[:1]:
                 raise values.BadValue(texts[at], f"is too large for {form}")
-            return words.per_million(found, "zipf") if form == "zipf" else np.exp(found)
+            return _LOGS[form](found)
         return found
     return values.own(texts, separator)
 
@@ -181,11 +185,12 @@ def _check(table: pd.DataFrame, cells: Cells, chosen: dict[str, Choice]) -> None
             above, last = table[role].iloc[:-1], table[role].iloc[-1]
             if above.nunique() > 1 and np.isclose(last, [above.sum(), above.mean()]).any():
                 raise cells.error(table[role].tail(1), header[role], "delete this summary row")
-    if "rt" in header and table.index.nlevels > 1:
-        middle = table["rt"].groupby(level=0).median()
+    if "rt" in header and ("subject" in header or table.index.nlevels > 1):
+        people = table["subject"] if "subject" in header else table.index.get_level_values(0)
+        middle = table["rt"].groupby(people).median()
         if middle.max() > 100 * middle.min():
             raise InputError(
-                f"{cells.name}: the times of {middle.idxmin()} and {middle.idxmax()} are in "
+                f"{cells.name}: the times of {middle.idxmin()!r} and {middle.idxmax()!r} are in "
                 "different units. Give them all in seconds, or all in ms"
             )
 

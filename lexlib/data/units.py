@@ -1,5 +1,7 @@
 """The units of a table's times and frequencies."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -8,7 +10,12 @@ from lexlib.data import frequencies
 from lexlib.errors import InputError
 
 _SLOWEST = 30  # seconds; no median response is this many ms
-_UNITS = {"count": "count", "per_million": "per million", "zipf": "per million"}
+_UNITS = {
+    "count": "count",
+    "log10_count": "count",
+    "per_million": "per million",
+    "zipf": "per million",
+}
 
 
 def milliseconds(table: pd.DataFrame) -> pd.Series:
@@ -23,7 +30,8 @@ def _by_size(times: pd.Series) -> str:
 
 def time(times: pd.Series, header: str, name: str) -> str:
     """Whether times are in "s" or "ms". Those that could be logarithms are a question."""
-    if times.count() >= 20 and times.min() > 5 and times.max() < 9:
+    logged = re.search("(?i)log|^ln", header)
+    if (logged or times.count() >= 20) and times.min() > 5 and times.max() < 9:
         raise InputError(
             f"{name}: column {header!r} could be seconds or the logarithm of ms. "
             f"Set columns to seconds={header} or log_ms={header}"
@@ -35,6 +43,11 @@ def frequency(table: pd.DataFrame, choice: tuple[str, str], name: str) -> str | 
     """The unit of ``frequency``, if it is stated. What could be Zipf values is a question."""
     header, form = choice
     given = table["frequency"].dropna()
+    if not form and re.search("(?i)log|^l[gn]", header):
+        raise InputError(
+            f"{name}: column {header!r} holds logarithms. Set columns to zipf={header} or "
+            f"log10_count={header}, or give frequencies per million"
+        )
     if form or given.empty or given.max() > 8 or given.median() < 1:
         return _UNITS.get(form)
     whole = (given % 1 == 0).all()

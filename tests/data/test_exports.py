@@ -174,6 +174,27 @@ def test_a_stray_label_is_named_and_does_not_hide_its_column(tmp_path):
         data.read_words(write(tmp_path, "trials.csv", f"{text}dog,wrod,1"))
 
 
+@pytest.mark.parametrize(
+    "text, columns, fault",
+    [
+        ("word,rt,subject\na,640,1\na,0.6,2", (), "'2' and '1' are in different units"),
+        ("the 29449\ncat 66", (), "Add a header row"),
+        ("word,log_freq\nthe,6\ncat,3", "frequency=log_freq", "logarithms"),
+        ("word,logRT\nthe,6.1\ncat,6.3", "rt=logRT", "log_ms=logRT"),
+    ],
+)
+def test_numbers_that_would_be_misread_are_refused(tmp_path, text, columns, fault):
+    with pytest.raises(InputError, match=fault):
+        data.read_lexicon(write(tmp_path, "items.csv", text), columns=columns)
+
+
+def test_the_levels_of_a_factor_are_no_sounds_or_frequencies(tmp_path):
+    text = "word,phonology,frequency,Lg10WF\n" + "gave,regular,high,3\nhave,irregular,low,1\n" * 2
+    table = data.read_lexicon(write(tmp_path, "items.csv", text))
+    assert list(table) == ["word", "phonology", "frequency_", "Lg10WF", "frequency"]
+    assert table["frequency"].tolist() == [999, 9] * 2 and table.attrs["unit"] == "count"
+
+
 def test_rows_can_be_chosen_and_a_role_left_empty(tmp_path):
     file = write(tmp_path, "trials.csv", PSYCHOPY.replace("{who}", "1"))
     table = data.read_words(file, columns=["rows=corrAns:m", "correct="])
