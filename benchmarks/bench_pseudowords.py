@@ -13,7 +13,8 @@ def lexicon(words, dimensions, items=0):
     table = data.english().query("word.str.len() > 1")[:words]
     table = table.assign(pronunciation=ldl.unstressed(table.pronunciation))
     meanings = np.random.default_rng(0).normal(0.1, 1, (words, dimensions))
-    return table, meanings, ldl.pseudowords(table, items)
+    made = data.bundled.table("ldl/pseudowords.tsv")[:items]
+    return table, meanings, made.assign(pronunciation=ldl.unstressed(made.pronunciation))
 
 
 def warm_up():
@@ -130,16 +131,39 @@ def all_seven():
     return with_accuracy(run, ldl.measures(run.result, forms, ["SCPP"], meanings=aims))
 
 
+def predictors():
+    """The costly steps of `predict`'s LDL columns, with nothing cached."""
+    table, meanings, _ = lexicon(30_000, 100)
+    items, counts = (
+        data.english().word[30_000:70_000],
+        table.per_million / table.per_million.median(),
+    )
+    names = ["NNC", "EDNN", "SemanticDensity", "FunctionalLoad", "L1Chat", "DistanceTravelledF"]
+
+    def work():
+        practised = ldl.fit(table.word, meanings, n=5, ridge=3 / counts.max(), frequencies=counts)
+        ldl.measures(practised, items, ["L2Shat"])
+        ldl.measures(ldl.fit(table.word, meanings, ridge=3), items, names)
+
+    return timed(work, warm_up)
+
+
 CASES = [
     Case(
         "ldl: fit, accuracy, ALC, NNC and EDNN; 20,000 words x 300, 10,000 pseudowords",
         comprehension,
         [Peer("plain SciPy", plain_comprehension, same_answers)],
+        headline="Fit LDL to 20,000 words, and measure 10,000 pseudowords",
     ),
     Case(
         "ldl: cues and pseudoinverse; 1,000 words x 300",
         pseudoinverse,
         [Peer("discriminative_lexicon_model 2.0.1", package, same_estimates)],
+    ),
+    Case(
+        "ldl: frequency-informed fit and JudiLing's measures; 30,000 words x 100, 40,000 items",
+        predictors,
+        note="random meanings",
     ),
     Case("ldl: fit and path learning; 2,000 words x 300", path_learning, note="random meanings"),
     Case(
