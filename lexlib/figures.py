@@ -235,10 +235,15 @@ def marginal(
         if isinstance(rows.dtype, pd.CategoricalDtype):
             rows = rows.cat.set_categories(lines[x].unique().tolist()).cat.codes.replace(-1, np.nan)
         _density(ax, rows, transform(y) if transform else y)
+    name = _namer(labels)
+    if by and pd.api.types.is_float_dtype(lines[by]):  # a bare number would not say what it is
+        titled = {level: f"{name(by)} = {level:.4g}" for level in lines[by].unique()}
+        labels = {**titled, **(labels or {})}
     ax = estimates(lines, x, by, ax=ax, join=True, labels=labels)
     if binned:
         _observed(ax, lines, table[table.shows == "data"], x, by)
-    ax.set_ylabel(_namer(labels)(fit.response), parse_math=False)
+    undone = transform and fit.response not in (labels or {})  # the first column is the response's
+    ax.set_ylabel(name(fit.data.columns[0] if undone else fit.response), parse_math=False)
     flag = "separation" if fit.separated else "unconverged fit" * (not fit.converged)
     if flag and flag not in [text.get_text() for text in ax.texts]:
         ax.text(0.99, 0.01, flag, size=6, c=GREY, ha="right", va="bottom", transform=ax.transAxes)

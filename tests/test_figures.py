@@ -92,6 +92,7 @@ def test_a_density_holds_every_row_on_the_scale_drawn(choices, x):
     _, ax = figures.new()
     drawn = figures.marginal(fit, x, ax=ax, observed="density", transform=np.exp)
     assert ax.collections[0].get_array().sum() == 600 and drawn.estimate.between(580, 700).all()
+    assert ax.get_ylabel() == "rt"
 
 
 def test_diagnostics_draw_the_residuals_and_each_groups_modes(choices):

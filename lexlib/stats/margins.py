@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import special
+from scipy import interpolate, special
 
 from lexlib.errors import InputError
 from lexlib.stats.design import Design
@@ -93,13 +93,18 @@ def adjusted(
         raise InputError(f"adjust must be tukey, holm, bonferroni or none, not {method!r}")
     p, known = 2 * special.stdtr(df, -np.abs(t)), np.isfinite(t)
     tests = 1 if method == "none" else max(known.sum(), 1)
-    critical = special.stdtrit(df, 1 - (1 - upper(level)) / tests)
+    critical = special.stdtrit(df, share := 1 - (1 - upper(level)) / tests)
     if method == "tukey" and means > 2:
         from scipy.stats import studentized_range  # slow to import
 
         p[known] = studentized_range.sf(np.abs(t[known]) * 2**0.5, means, df[known])
-        distinct, back = np.unique(df[known].round(3), return_inverse=True)
-        critical[known] = studentized_range.ppf(level, means, distinct)[back] / 2**0.5
+        # Each quantile takes 0.1 s. Its ratio to Bonferroni's is smooth in 1 / df, so a few do.
+        nodes = np.unique(inverse := (1 / df[known]).round(9))
+        if len(nodes) > _FEW:
+            nodes = nodes[0] + np.ptp(nodes) * (1 + np.polynomial.chebyshev.chebpts2(_FEW)) / 2
+        free = 1 / nodes.clip(1e-12)
+        ratios = studentized_range.ppf(level, means, free) / special.stdtrit(free, share) / 2**0.5
+        critical[known] *= interpolate.krogh_interpolate(nodes, ratios, inverse)
     elif method == "holm":
         p[known] = holm(p[known])
     else:

@@ -1,5 +1,3 @@
-import json
-
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -9,7 +7,6 @@ from scipy import special
 from lexlib import data, predict, stats
 from lexlib.errors import InputError
 from lexlib.predict import times
-from lexlib.results import Run
 
 
 def experiment(seed=0, subjects=16, items=60, effect=0.05, slope=0.03):
@@ -106,10 +103,11 @@ def test_one_time_an_item_gives_an_ordinary_regression():
 
 
 def test_a_file_that_does_not_say_which_are_words_is_judged_by_frequency():
-    listed = ["house", "table", "walrus", "florpish", "snarpet", "blick"]
-    trials = times.prepare(pd.DataFrame({"word": listed, "rt": 600.0}))
-    assert trials.is_word.tolist()[:5] == [True] * 3 + [False] * 2
-    assert trials.length.tolist() == list(map(len, listed)) and trials.old20.notna().all()
+    given = data.read_words(data.example("decisions.csv"))
+    trials = times.prepare(given.drop(columns="is_word"))
+    assert trials.is_word.tolist() == given.is_word.tolist()
+    assert trials.length.tolist() == list(map(len, given.word)) and trials.old20.notna().all()
+    assert "did not say which strings were words" in times.methods(trials, [])
 
 
 def false_positives(runs, slope, response="log(rt)", slopes=True):
@@ -127,27 +125,41 @@ def test_slopes_keep_false_positives_near_five_percent():
     assert false_positives(range(20), 0.1, slopes=False).estimate > 0.3
 
 
-def test_a_report_saves_the_whole_analysis(tmp_path, monkeypatch):
-    monkeypatch.setenv("LEXLIB_DRAFT", str(tmp_path))
-    trials = experiment(effect=0.08)
+class Folder(dict):
+    """Keeps what a run would save, by name."""
+
+    def table(self, name, value, *caption, **options):
+        self[name] = value
+
+    fit = figure = table
+
+    def say(self, text):
+        self["said"] = text
+
+
+def test_a_report_saves_the_whole_analysis():
+    trials, run = experiment(effect=0.08), Folder()
     words = [word for word in data.wordlist("en") if len(word) > 3][100:3100:100]
     spelt = [x for word in words for x in (word, f"{word[:-1]}oq")]
     trials["word"] = trials.word.map({f"w{i}": word for i, word in enumerate(spelt)})
     items = trials[["word", "subject", "rt", "correct", "is_word"]].assign(reason="mine")
-    predict.report(Run("study", {}), items, trials[["score"]].assign(reason=""), {"score": "Score"})
+    predict.report(run, items, trials[["score"]].assign(reason=""), {"score": "Score"})
     plt.close("all")
-    assert pd.read_csv(tmp_path / "tables/own_items.csv").columns[-2:].tolist() == [
-        "score",
-        "model_reason",
-    ]
-    saved = {x.stem: json.loads(x.read_text()) for x in tmp_path.glob("fits/own_score*.json")}
-    estimates = {name: fit["fixed"][-1]["estimate"] for name, fit in saved.items()}
-    assert estimates["own_score"] < 0 < estimates["own_score_nonwords"]
-    assert estimates["own_score_accuracy"] > 0 > estimates["own_score_nonwords_accuracy"]
-    paragraph = pd.read_csv(tmp_path / "tables/own_methods.csv").methods[0]
+    assert run["own_items"].columns[-2:].tolist() == ["score", "model_reason"]
+    slopes = {x: fit.interval("score").estimate for x, fit in run.items() if "own_score" in x}
+    assert slopes["own_score"] < 0 < slopes["own_score_nonwords"]
+    assert slopes["own_score_accuracy"] > 0 > slopes["own_score_nonwords_accuracy"]
+    paragraph = run["own_methods"].methods[0]
     assert f"removed {(~trials.correct).sum()} errors" in paragraph
-    assert f"on the same {saved['own_score']['n']} rows" in paragraph
-    assert {x.stem for x in tmp_path.glob("figures/*.pdf")} == {"own_effects", "own_times"}
+    assert f"on the same {run['own_score'].n} rows" in paragraph
+    assert [len(run[name].axes) for name in ("own_effects", "own_times")] == [2, 2]
+
+
+@pytest.mark.parametrize("rt", [600.0, np.nan])
+def test_a_list_that_cannot_be_fitted_is_told_why(rt):
+    items, run = pd.DataFrame({"word": ["cat", "house", "tree"], "rt": rt}), Folder()
+    predict.report(run, items, pd.DataFrame({"x": [1, 2, 3], "reason": ""}), {"x": "X"})
+    assert "fewer than 5 items" in run["said"] and "own_x" not in run
 
 
 if __name__ == "__main__":  # the null simulation of docs/analysis.md

@@ -7,9 +7,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from scipy.stats import chi2, nct, studentized_range, t
 
 from lexlib import stats
 from lexlib.errors import InputError
+from lexlib.stats.margins import adjusted
+from lexlib.stats.simulation import _resized
 
 HERE = Path(__file__).with_name("workflow")
 TRIALS = pd.read_csv(HERE / "trials.csv")
@@ -64,8 +67,8 @@ def test_fitted_values_keep_the_index_of_the_rows_used():
 def test_adjusted_data_lie_about_the_line_where_raw_data_do_not():
     table = TRIALS.assign(u=TRIALS.x + TRIALS.z, y=TRIALS.rt / 100 + 10 * TRIALS.z)
     fit = stats.lmer("y ~ u + z + (1 | subject)", table)
-    for adjusted, close in ((True, True), (False, False)):
-        data = fit.observed("u", adjusted=adjusted)
+    for held, close in ((True, True), (False, False)):
+        data = fit.observed("u", adjusted=held)
         line = fit.marginal("u", at={"u": data.u}).estimate
         assert data.n.sum() == fit.n and (np.abs(data.estimate - line).max() < 0.5) == close
 
@@ -115,8 +118,6 @@ def balanced(subjects=12, items=10):
 
 
 def test_bootstrap_intervals_are_near_the_exact_ones():
-    from scipy.stats import chi2
-
     fit = stats.lmer("y ~ 1 + (1 | subject)", balanced())
     found = stats.variance_intervals(fit, 200).set_index("group")
     exact = fit.sigma * np.sqrt(chi2.ppf([0.025, 0.975], 108) / 108)
@@ -125,8 +126,6 @@ def test_bootstrap_intervals_are_near_the_exact_ones():
 
 
 def test_power_is_that_of_the_t_test_in_a_balanced_design():
-    from scipy.stats import nct, t
-
     fit = stats.lmer("y ~ between + (1 | subject)", balanced())
     found = stats.power(fit, "between", {"subject": [6, 30]}, effect=0.8, n=150)
     for row in found.itertuples():
@@ -136,8 +135,6 @@ def test_power_is_that_of_the_t_test_in_a_balanced_design():
 
 
 def test_a_resized_design_keeps_its_lists_balanced_and_its_nesting():
-    from lexlib.stats.simulation import _resized
-
     formula = "y ~ within + between + (1 | subject) + (1 | item) + (1 | subject:within)"
     design = _resized(stats.lmer(formula, balanced())._design, {"subject": 4, "item": 20})
     sizes = {term.group: len(term.levels) for term in design.random}
@@ -162,3 +159,9 @@ def test_a_resized_design_keeps_its_lists_balanced_and_its_nesting():
 def test_refusals(fit, call, message):
     with pytest.raises(InputError, match=message):
         call(fit)
+
+
+def test_tukeys_limits_are_exact_between_the_df_that_were_computed():
+    df = np.array([4, 6, 9, 20, 70, 900.0])
+    critical = adjusted(np.ones(6), df, 4, "tukey", 0.95)[1]
+    assert_allclose(studentized_range.sf(critical * 2**0.5, 4, df), 0.05, 1e-4)

@@ -1,13 +1,15 @@
 """From a user's rows to the trials that are analysed. Each step notes its rule in ``attrs``."""
 
+import contextlib
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from lexlib import data
+from lexlib import data, words
 from lexlib.errors import InputError
 from lexlib.predict import lexical
+from lexlib.predict.items import languages
 from lexlib.stats.variables import listed
 
 COVARIATES = ("zipf", "length", "old20")
@@ -56,11 +58,7 @@ def prepare(
     if "is_word" in trials:
         trials["is_word"] = _flags(trials, "is_word")
     elif trials["old20"].notna().any():  # the language has a word list
-        zipf = trials.drop_duplicates(names[0])["zipf"]
-        # Word lists hold rare strings that are no words, so the rest of the items decide on those.
-        least = _RAREST if zipf.isna().mean() < 0.1 else 3.0 if (zipf >= 3).mean() < 0.1 else 2.0
-        trials["is_word"] = (trials["zipf"].fillna(-np.inf) >= least).astype("boolean")
-        trials.attrs["word_zipf"] = least
+        trials["is_word"], trials.attrs["judged"] = _judged(trials, names[0], language)
     if "is_word" in trials and trials["zipf"].notna().any():
         uncounted = trials["zipf"].isna() & trials["is_word"].fillna(False)
         trials.attrs["uncounted"] = trials.loc[uncounted, names[0]].nunique()
@@ -132,10 +130,25 @@ def split(trials: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """
     name, parts = item_columns(trials)[0], {}
     for kind, rows in trials.groupby(kinds(trials).array, observed=True):
-        if "word_zipf" not in trials.attrs or rows[name].nunique() >= trials[name].nunique() / 10:
+        if "judged" not in trials.attrs or rows[name].nunique() >= trials[name].nunique() / 10:
             parts[str(kind)] = rows
             rows.attrs = dict(trials.attrs)
     return parts
+
+
+def _judged(trials: pd.DataFrame, name: str, language: str | None) -> tuple[pd.Series, str]:
+    """Which strings seem to be words, and by what rule. Many short nonwords have a frequency."""
+    zipf = trials["zipf"]
+    if zipf[~trials[name].duplicated()].notna().mean() >= 0.9:
+        return zipf.notna().astype("boolean"), "a frequency"
+    found, rule = zipf >= 3, "a Zipf frequency of at least 3"
+    rare = trials[zipf < 3]
+    for code, strings in rare[name].astype(str).groupby(np.array(languages(rare, language))):
+        with contextlib.suppress(InputError):  # the language has no lexicon
+            entries = data.lexicon(str(code))["word"]
+            found[strings.index] = words.look_up(strings, entries, str(code)) >= 0
+            rule = "a Zipf frequency of at least 3, or a lower one and an entry in the lexicon,"
+    return found.astype("boolean"), rule
 
 
 def _flags(table: pd.DataFrame, name: str) -> pd.Series:

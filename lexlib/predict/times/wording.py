@@ -42,10 +42,10 @@ def _sample(trials: pd.DataFrame, analysed: set[str]) -> list[str]:
     who = f" from {_count(people, 'participant')}" * bool(people)
     found = [f"The data were {_count(len(trials), 'response')}{who} to {items}."]
     sizes = trials.groupby(kinds(trials).array, observed=True)[item[0]].nunique()
-    if "word_zipf" in trials.attrs:
+    if "judged" in trials.attrs:
         found.append(
             "The file did not say which strings were words (a column is_word does), so those with"
-            f" a Zipf frequency of at least {trials.attrs['word_zipf']:g} were taken as words."
+            f" {trials.attrs['judged']} were taken as words."
         )
     if len(analysed) > 1:
         parts = [f"{n:,} {kind}" for kind, n in sizes.items() if kind in analysed]
