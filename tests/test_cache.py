@@ -203,6 +203,14 @@ def test_the_least_recently_used_go_beyond_the_limit(toy, monkeypatch):
     assert store.entries() == [] and notes.exists()
 
 
+def test_the_same_result_is_held_once(toy):
+    train = cache.cached(toy.train)
+    train("one input")
+    once = store.size()
+    assert train("another") == train("another") == [11]
+    assert (store.size(), len(store.entries()), len(toy.calls)) == (once, 2, 2)
+
+
 def test_functions_from_outside_lexlib_are_refused():
     with pytest.raises(TypeError, match="only lexlib"):
         cache.cached(lambda: 1)

@@ -100,8 +100,7 @@ def _cache(options: argparse.Namespace) -> int:
 
     if options.clear:
         store.trim(0)
-    size = sum(status.st_size for _, status in store.entries())
-    print(f"The cache holds {size / 1e6:,.0f} MB of at most {store.limit() / 1e6:,.0f} MB.")
+    print(f"The cache holds {store.size() / 1e6:,.0f} MB of at most {store.limit() / 1e6:,.0f} MB.")
     print(f"Models: {locations.cache()}\nCompiled code: {locations.kernels()}")
     return 0
 

@@ -17,7 +17,7 @@ from numba.core import caching, compiler, serialize
 
 from lexlib.cache import keys, locations, store
 
-OPTIONS = {"nogil": True, "error_model": "numpy"}
+OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
 
 
 def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
@@ -43,7 +43,7 @@ class _Stored(caching.NullCache):
         held = [serialize.dumps(cell.cell_contents) for cell in function.__closure__ or ()]
         types = [*map(str, signature)] if isinstance(signature, tuple) else signature
         made_of = [keys.of(function), self._options, held, types, codegen.magic_tuple()]
-        made_by = [numba.__version__, sys.version_info[:2], numba.config.BOUNDSCHECK]
+        made_by = [numba.__version__, sys.version_info[:2], vars(numba.config)["BOUNDSCHECK"]]
         name = f"{function.__module__.removeprefix('lexlib.')}.{function.__name__.strip('<>')}"
         return locations.kernels() / f"{name}-{keys.digest(repr(made_of + made_by))}.kernel"
 

@@ -54,6 +54,7 @@ def cached(function: Callable[P, R]) -> Callable[P, R]:
                         "the disk of lexlib's cache is full: models are not kept", None, 1
                     )
                 return archive.copy(made)
+            store.share(entry)
         store.trim(most, keep=entry)
         return made
 

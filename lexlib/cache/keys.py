@@ -132,6 +132,8 @@ def of(*things: Any) -> str:
 
     It covers the code when this process began and the code now, since either may be running.
     """
-    roots = [(thing.__module__, (thing.__qualname__.partition(".")[0],)) for thing in things]
+    roots: list[Root] = [
+        (thing.__module__, (thing.__qualname__.partition(".")[0],)) for thing in things
+    ]
     roots = [(module, () if "<" in chain[0] else chain) for module, chain in roots]  # a lambda
     return digest(json.dumps([checksums(roots), checksums(roots, on_disk)]))

@@ -1,6 +1,7 @@
 """The cache's files: written whole, and kept within a limit by dropping the least recently used."""
 
 import contextlib
+import filecmp
 import math
 import os
 import re
@@ -59,6 +60,17 @@ def used(file: Path) -> None:
         os.utime(file, ns=(time.time_ns(), made))
 
 
+def share(entry: Path) -> None:
+    """Make a new entry a second name for any beside it that has the same bytes."""
+    with contextlib.suppress(OSError):  # not every file system has hard links
+        for other in entry.parent.glob(f"*{entry.suffix}"):
+            if other != entry and filecmp.cmp(other, entry, shallow=False):
+                with whole(entry) as draft:
+                    draft.hardlink_to(other)
+                os.utime(entry, ns=(time.time_ns(), entry.stat().st_mtime_ns))
+                return
+
+
 def limit() -> float:
     """The most that the cache may hold, in bytes."""
     text = os.environ.get("LEXLIB_CACHE_GB") or LIMIT
@@ -78,13 +90,19 @@ def entries() -> list[tuple[Path, os.stat_result]]:
     return sorted(found, key=lambda entry: -entry[1].st_atime)
 
 
+def size() -> int:
+    """The bytes that the cache takes on disk."""
+    return sum({(one.st_dev, one.st_ino): one.st_size for _, one in entries()}.values())
+
+
 def trim(most: float, keep: Path | None = None) -> None:
     """Delete the least recently used entries beyond `most` bytes, and abandoned drafts."""
-    total = 0
+    total, counted = 0, set()
     for file, status in entries():
-        total += status.st_size
+        total += status.st_size * ((status.st_dev, status.st_ino) not in counted)
+        counted.add((status.st_dev, status.st_ino))
         draft = file.suffix == ".part"
-        if file != keep and (time.time() - status.st_mtime > _ABANDONED if draft else total > most):
+        if file != keep and (time.time() - status.st_ctime > _ABANDONED if draft else total > most):
             with contextlib.suppress(OSError):
                 file.unlink()
                 file.with_suffix(".lock").unlink()

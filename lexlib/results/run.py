@@ -3,9 +3,8 @@
 import logging
 import os
 import re
-import shutil
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +17,7 @@ from lexlib import compute, figures
 from lexlib.cache import inputs, locations
 from lexlib.data import brought
 from lexlib.errors import InputError
-from lexlib.results import claims, code, folder, profiles, provenance, show, stored
+from lexlib.results import claims, code, folder, profiles, provenance, saving, show, stored
 from lexlib.results.live import review, setting
 from lexlib.results.live.journal import Journal, Step
 from lexlib.running import bar
@@ -26,11 +25,6 @@ from lexlib.running import bar
 if TYPE_CHECKING:
     from lexlib import stats
 
-_FILES = {
-    "figure": ("figures/{}.png", "figures/{}.pdf", "tables/{}.csv"),
-    "table": ("tables/{}.csv",),
-    "fit": ("fits/{}.json", "fits/{}.txt"),
-}
 _begun: list["Run"] = []
 
 
@@ -173,7 +167,7 @@ class Run:
 
     def finding(self, text: str, *, figure: str) -> None:
         """Say what held and what did not, and name the saved figure that shows it."""
-        if ("figure", figure) not in _saved(self._standing()):
+        if ("figure", figure) not in saving.saved(self._standing()):
             raise InputError(f"no figure {figure!r} is saved: run the cell that draws it")
         self._note("finding", "", text=" ".join(text.split()), figure=figure)
         self.say(text)
@@ -183,7 +177,7 @@ class Run:
         """The claims so far: the source's in order, then our own."""
         latest, step = self.journal.latest, self.journal.step
         step.reads |= {name: latest[name] for name in latest if name.startswith("claim ")}
-        return _claims(self._standing())
+        return saving.claims_of(self._standing())
 
     def verdicts(self) -> None:
         """Count the verdicts on the source's predictions, and show every claim."""
@@ -225,67 +219,20 @@ class Run:
         self.journal.step.finishes = True
         self._refuse()
         self.journal.note_inputs()
-        book, ran, lapse = None, {(0, 0): self.journal.step}, ""
         if self._shell:
             book = review.find(self.study, self._here, self.journal.steps)
-            judged = review.review(self.journal.steps, book, self._texts, early)
-            ran, lapse = judged.cells, judged.lapse
-            lapse = lapse or "a parameter was changed" * (self.parameters != self._first)
-            cells = judged.code
+            ran = review.review(self.journal.steps, book, self._texts, early)
+            ran.lapse = ran.lapse or "a parameter was changed" * (self.parameters != self._first)
         else:
-            cells = code.cells(self.study)
-        saved = _saved(ran.values())
-        outputs = [found for (kind, _), found in saved.items() if kind in _FILES]
-        finding = saved.get(("finding", ""))
-        if finding and ("figure", finding["figure"]) not in saved:
-            raise InputError(f"nothing was saved: run.finding names no figure {finding['figure']}")
-        own = {name: sha for step in ran.values() for name, sha in step.inputs.items()}
-        record = provenance.describe(self.study, self.parameters, cells, own) | {
-            **self._clock.read(),
-            "interactive": bool(lapse),
-            "finding": finding and {name: finding[name] for name in ("text", "figure")},
-            "outputs": outputs,
-        }
-        with tempfile.TemporaryDirectory(dir=self._scratch.name) as passing:
-            draft = Path(self._draft or passing)
-            self._gather(draft, outputs)
-            folder.write_table(_claims(ran.values()), draft / "claims.csv")
-            folder.write_json(record, draft / folder.PROVENANCE)
-            if self._draft:
-                show.written(Path(), [f"{self.study}.ipynb", *folder.listing(draft)], "")
-                return
-            target = self._target(book, record, lapse)
-            if self._shell:
-                from lexlib.results import scrub  # nbformat is slow to import
-                from lexlib.results.live import executed
-
-                notebook = executed.notebook(book, ran)
-                scrub.save(notebook, record["parameters"], draft / f"{self.study}.ipynb", target)
-            names, notes = folder.listing(draft), folder.publish(draft, target)
-        self._finished = True
-        if lapse:
-            notes.insert(0, f"Saved apart, as interactive, since {lapse}. Run All saves in place.")
-        inside = target.is_relative_to(locations.root())
-        place = locations.shareable(target) if inside else f"{target.parent.name}/{target.name}"
-        show.written(Path(os.path.relpath(target, self._here)), names, place, notes)
-
-    def _target(self, book: review.Book | None, record: dict[str, Any], lapse: str) -> Path:
-        """The run's folder. An edited copy of a study's notebook does not take the study's."""
-        if lapse:
-            return folder.vacant(locations.root() / "results" / "interactive" / self.study)
-        source, name = profiles.notebook(self.study).resolve(), f"notebooks/{self.study}.ipynb"
-        copied = book and book.path != source and source.is_file()
-        if book and copied and record["code"][name] != code.own(code.cells(self.study)):
-            name = folder.hashed_name(self.study, self.parameters)
-            return locations.root() / "results/custom" / (book.path.stem + name[len(self.study) :])
-        return folder.destination(self.study, self.parameters)
-
-    def _gather(self, draft: Path, outputs: list[dict[str, Any]]) -> None:
-        draft.mkdir(parents=True, exist_ok=True)
-        for output in outputs:
-            for name in (form.format(output["name"]) for form in _FILES[output["kind"]]):
-                (draft / name).parent.mkdir(exist_ok=True)
-                shutil.copyfile(Path(self._scratch.name, name), draft / name)
+            ran = review.Review({(0, 0): self.journal.step}, "", code.cells(self.study), None)
+        record = saving.record(self.study, self.parameters, ran, self._clock)
+        scratch = Path(self._scratch.name)
+        if self._draft:
+            saving.gather(scratch, Path(self._draft), ran, record)
+            show.written(Path(), [f"{self.study}.ipynb", *folder.listing(Path(self._draft))], "")
+        else:
+            saving.publish(scratch, self.parameters, ran, record, self._here)
+            self._finished = True
 
     def _read_parameters(self) -> dict[str, Any]:
         cells = []
@@ -321,9 +268,9 @@ class Run:
         if not re.fullmatch(r"[\w-]+", name):
             raise InputError(f"{name!r} cannot name a file: use letters, digits, _ and -")
         twin = {"figure": "table", "table": "figure"}.get(kind)
-        if (twin, name) in _saved(self._standing()):
+        if (twin, name) in saving.saved(self._standing()):
             raise InputError(f"a {twin} is already called {name!r}, and they would share a file")
-        files = [Path(self._scratch.name, form.format(name)) for form in _FILES[kind]]
+        files = [Path(self._scratch.name, form.format(name)) for form in saving.FILES[kind]]
         for file in files:
             file.parent.mkdir(parents=True, exist_ok=True)
         return files
@@ -342,12 +289,3 @@ def _own(table: pd.DataFrame) -> dict[str, Any]:
     """The columns that come from a user's file, which a supplement leaves out."""
     columns = brought.columns(table)
     return {"own": columns} if columns else {}
-
-
-def _saved(steps: Iterable[Step]) -> dict[tuple[str, str], dict[str, Any]]:
-    return {key: found for step in steps for key, found in step.saved.items()}
-
-
-def _claims(steps: Iterable[Step]) -> pd.DataFrame:
-    rows = {name: found["row"] for (kind, name), found in _saved(steps).items() if kind == "claim"}
-    return pd.DataFrame([rows[n] for n in sorted(rows, key=claims.order)], columns=claims.COLUMNS)

@@ -16,7 +16,7 @@ from lexlib.results import claims, folder
 
 _TEXT = "tex2jax_ignore mathjax_ignore"  # so that a $ in a word starts no formula
 _NOTE = {"lexlib": {"kind": "note", "name": ""}}
-_WIDTH = 105  # the letters that fit across a notebook in a window of 1280 pixels
+_WIDTH = 100  # the letters that fit across a notebook in a window of 1280 pixels
 
 
 def _caption(kind: str, name: str, caption: str) -> str:

@@ -49,7 +49,7 @@ def _single(name: str, value: Any, example: Any, limits: Mapping[str, Any]) -> A
     if value not in limits.get("choices", [value]):
         choices = ", ".join(map(str, limits["choices"]))
         raise InputError(f"{name} must be one of {choices}, not {value!r}")
-    if type(value) in (int, float):
+    if isinstance(value, int | float) and not isinstance(value, bool):
         bounds = {kind: float(limits[kind]) for kind in _BOUNDS if kind in limits}
         if type(example) in (int, float) and example >= 0 and not {"min", "above"} & set(bounds):
             bounds = {"min": 0.0} | bounds

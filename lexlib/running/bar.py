@@ -36,7 +36,7 @@ class Task:
 
 def live_shell() -> Any:
     """The IPython shell of a notebook that a person is running, or else None."""
-    shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
+    shell: Any = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
     request = shell.kernel.get_parent().get("content", {}) if hasattr(shell, "kernel") else {}
     return shell if request.get("allow_stdin") else None  # papermill allows no input
 

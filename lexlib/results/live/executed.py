@@ -10,10 +10,10 @@ from lexlib.results.live.journal import Step
 from lexlib.results.live.review import Book, Place
 
 
-def notebook(book: Book | None, ran: Mapping[Place, Step]) -> NotebookNode:
+def notebook(book: Book, ran: Mapping[Place, Step]) -> NotebookNode:
     """The book with the code and outputs that ran, and a cell for the parameters' real values."""
     cells: dict[Place, NotebookNode] = {}
-    for index, cell in enumerate(book.cells if book else ()):
+    for index, cell in enumerate(book.cells):
         source, tags = "".join(cell["source"]), cell["metadata"].get("tags", [])
         make = v4.new_code_cell if cell["cell_type"] == "code" else v4.new_markdown_cell
         if "injected-parameters" not in tags:
@@ -23,7 +23,7 @@ def notebook(book: Book | None, ran: Mapping[Place, Step]) -> NotebookNode:
         cells[place] = v4.new_code_cell(step.source, execution_count=step.count, outputs=outputs)
     setup = min(ran)
     cells[setup[0], setup[1] - 1] = v4.new_code_cell(metadata={"tags": ["injected-parameters"]})
-    metadata = nbformat.from_dict(book.content.get("metadata", {}) if book else {})
+    metadata = nbformat.from_dict(book.content.get("metadata", {}))
     return v4.new_notebook(cells=[cells[place] for place in sorted(cells)], metadata=metadata)
 
 

@@ -98,6 +98,7 @@ class Review:
     cells: dict[Place, Step]
     lapse: str
     code: list[str]
+    book: Book | None
 
 
 def review(
@@ -131,7 +132,7 @@ def review(
         raise _refusal("no table, figure or claim has been made since the setup cell ran")
     above = [cell for n, cell in code.items() if (n, 0) < min(cells)]
     below = [cell for n, cell in code.items() if (n, 0) > max(cells) and n not in left]
-    return Review(cells, lapse, above + [step.source for step in cells.values()] + below)
+    return Review(cells, lapse, above + [step.source for step in cells.values()] + below, book)
 
 
 def _placed(steps: Sequence[Step], indices: Sequence[int | None]) -> list[tuple[Place, Step]]:
