@@ -25,7 +25,7 @@ def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any
     if function is None:
         return functools.partial(kernel, **options)
     keep = options.pop("cache", True) and function.__module__.startswith("lexlib.")
-    compiled = numba.njit(function, **OPTIONS | options)
+    compiled: Any = numba.njit(function, **OPTIONS | options)
     if keep:
         compiled._cache = _Stored(function, options)
     return compiled
