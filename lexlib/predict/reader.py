@@ -11,16 +11,7 @@ from lexlib.reading.sequential.model import spellings as spelt_as
 from lexlib.recipes import Resources
 from lexlib.recipes import reader as recipe
 
-COLUMNS = {
-    "latency": "The mean of the four log surprisals: the reader's naming time",
-    "surprisal": "The log surprisal of the pronunciation, after training",
-    "surprisal_start": "The same, weighted to the item's start",
-    "early_surprisal": "The log surprisal of the pronunciation, early in training",
-    "early_surprisal_start": "The same, weighted to the item's start",
-    "entropy": "The log of the reader's uncertainty, summed over the letters",
-    "ngram_surprisal": "The surprisal of the letters and their sounds, by n-gram counts",
-    "trained_on": "Whether the reader learned the spelling",
-}
+COLUMNS = scores.MEASURES | {"trained_on": "Whether the reader learned the spelling"}
 """The columns that `predict.words` takes, with their meanings."""
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from lexlib import cache, words
+from lexlib.errors import InputError, Lacking
 from lexlib.reading import sequential
 from lexlib.recipes.resources import Resources
 
@@ -25,4 +26,10 @@ def train(
 def for_language(resources: Resources) -> sequential.Sequential:
     """The reader of a language's commonest words."""
     size, settings = resources.size(offline=(50_000, {}), paper=(50_000, {}), smoke=(3000, SMOKE))
-    return train(resources.lexicon.head(size), resources.language, resources.seed, **settings)
+    spoken = resources.lexicon.dropna(subset="pronunciation").head(size)
+    if spoken.empty:
+        raise Lacking("the lexicon has no pronunciations for the reader to learn")
+    try:
+        return train(spoken, resources.language, resources.seed, **settings)
+    except InputError as error:
+        raise Lacking(f"the reader cannot learn the lexicon: {error}") from None

@@ -139,7 +139,11 @@ def _balance(pool: pd.DataFrame, items: pd.DataFrame, by: str, names: list[str])
     groups, tables = items[by].unique().tolist(), []
     for name in names:
         before, after = (
-            t[name].astype(float).groupby(t[by].to_numpy()).agg(["size", "mean", "std"]).loc[groups]
+            t[name]
+            .astype(float)
+            .groupby(t[by].to_numpy())
+            .agg(["size", "mean", "std"])
+            .reindex(groups)
             for t in (pool, items)
         )
         unit = np.sqrt((before["std"] ** 2).mean()) or 1

@@ -1,4 +1,4 @@
-"""Beam search for the likeliest sounds, by the network and the n-grams together."""
+"""Beam search for the likeliest sounds, by the two networks and the n-grams together."""
 
 import numpy as np
 
@@ -6,8 +6,11 @@ from lexlib import compute
 from lexlib.reading.sequential import network, ngrams
 from lexlib.reading.sequential.network import F, Weights
 
-NETWORK, NGRAMS = 0.6, 0.4
-"""A reading's score is the two log probabilities, so weighted."""
+NETWORK, NGRAMS = 0.25, 0.2
+"""A reading's score is each network's log probability and the n-grams', so weighted.
+
+The weights maximise the likelihood of the right readings of held-out English words.
+"""
 
 
 @compute.kernel
@@ -54,18 +57,20 @@ def _extend(
 
 
 def search(
-    w: Weights,
+    networks: list[Weights],
     pairs: ngrams.Ngrams,
     letters: np.ndarray,
     allowed: np.ndarray,
-    width: int = 6,
-    margin: float = 4.0,
+    width: int = 8,
+    margin: float = 1.5,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Readings of a batch: the word that each is of, its sounds (letter by reading), its score.
 
     `allowed` marks the sounds that each letter of each word may take, and has one for each. A word
-    keeps up to `width` readings, while their scores are within `margin` of its best.
+    keeps up to `width` readings, while their scores are within `margin` of its best. The first
+    network leads the search. The second, which reads from the word's end, judges what was found.
     """
+    w, backward = networks
     ahead = network.look_ahead(w, letters)
     words, size = np.arange(letters.shape[1]), ahead.shape[-1]
     nodes, scores, sounds = np.ones_like(words), np.zeros(len(words)), np.full_like(words, -1)
@@ -88,5 +93,9 @@ def search(
     rows, said = np.arange(len(words)), np.empty((len(letters), len(words)), np.int64)
     for t, (parents, sounds) in reversed(list(enumerate(trail))):
         said[t], rows = sounds[rows], parents[rows]
-    ends = pairs.scores(ngrams.tokens(letters[:, words], said, len(w["bias"])))[-1]
+    ends = ngrams.ends(pairs.arrays, nodes)
+    if (rivals := np.bincount(words)[words] > 1).any():
+        given = letters[::-1, words[rivals]], said[::-1, rivals]
+        chosen = np.take_along_axis(network.probabilities(backward, *given), given[1][..., None], 2)
+        scores[rivals] += NETWORK * np.log(chosen).sum((0, 2))
     return words, said, scores + NGRAMS * ends

@@ -28,6 +28,11 @@ def places(starts: np.ndarray, batch: np.ndarray) -> np.ndarray:
     return starts[batch] + np.arange(starts[batch[0] + 1] - starts[batch[0]])[:, None]
 
 
+def mirrored(starts: np.ndarray) -> np.ndarray:
+    """The order of letters that turns each word round, among words laid end to end."""
+    return np.repeat(starts[:-1] + starts[1:] - 1, np.diff(starts)) - np.arange(starts[-1])
+
+
 @compute.kernel(fastmath=True)
 def adam(w: np.ndarray, g: np.ndarray, moments: np.ndarray, step: int, rate: F, decay: F) -> None:
     """One step of AdamW (Loshchilov & Hutter, 2019), counted from 1."""

@@ -1,6 +1,6 @@
-"""An n-gram model of sequences of tokens, with interpolated, modified Kneser-Ney smoothing.
+"""N-gram models of sequences of tokens, each order interpolated with the one below.
 
-It is a trie. Node 0 is the empty history, and every other node is an n-gram that was seen.
+A model is a trie. Node 0 is the empty history, and every other node is an n-gram that was seen.
 """
 
 from dataclasses import dataclass
@@ -32,9 +32,9 @@ class Ngrams:
         """The fields, as kernels take them."""
         return self.token, self.children, self.suffix, self.chance, self.escape
 
-    def scores(self, tokens: np.ndarray) -> np.ndarray:
-        """The log probability of each token, and then of the end, for columns of tokens."""
-        return _scores(self.arrays, np.vstack([tokens, np.full_like(tokens[:1], EDGE)]))
+    def surprisals(self, tokens: np.ndarray, starts: np.ndarray) -> np.ndarray:
+        """Each token's, for sequences laid end to end. That of an end is added to the last's."""
+        return _surprisals(self.arrays, tokens, starts)
 
 
 def tokens(letters: np.ndarray, sounds: np.ndarray, kinds: int) -> np.ndarray:
@@ -50,32 +50,58 @@ def _discounts(counts: np.ndarray) -> np.ndarray:
     return np.clip(amounts, 0.1 * sizes, 0.95 * sizes)[np.minimum(counts, 3) - 1]
 
 
-def count(tokens: np.ndarray, starts: np.ndarray, order: int) -> Ngrams:
-    """Learn from sequences laid end to end. Tokens count from 1."""
+def _trie(
+    tokens: np.ndarray, starts: np.ndarray, order: int, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, list[slice]]:
+    """Each node's parent, token, suffix and whether it grows leftwards; its count; the levels."""
     stream = np.insert(tokens, np.repeat(starts, 2)[1:-1], EDGE)
     lengths, kinds = np.diff(starts) + 2, int(stream.max()) + 1
     depth = np.arange(len(stream)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
-    levels, sizes, nodes = [np.zeros((5, 1), int)], [0, 1], np.zeros(len(stream), int)
+    weight = np.repeat(weights, lengths) * (depth > 0)  # a start is given, not predicted
+    levels, counts, nodes = [np.zeros((4, 1), int)], [np.zeros(1)], np.zeros(len(stream), int)
+    sizes = [1]
     for n in range(order):  # `nodes` holds the n-gram that ends at each place
         at = np.flatnonzero(depth >= n)
-        keys, where, which, seen = np.unique(
-            nodes[at - 1] * kinds + stream[at], True, True, return_counts=True
-        )
-        whole = (n == order - 1) | (depth[at[where]] == n) & (n > 0)
-        levels.append(np.array([*np.divmod(keys, kinds), nodes[at[where]], seen, whole]))
+        keys, where, which = np.unique(nodes[at - 1] * kinds + stream[at], True, True)
+        grows = (n < order - 1) & ((depth[at[where]] > n) | (n == 0))
+        levels.append(np.array([*np.divmod(keys, kinds), nodes[at[where]], grows]))
+        counts.append(np.bincount(which, weight[at]))
         nodes[at] = sizes[-1] + which
         sizes.append(sizes[-1] + len(keys))
-    parent, token, suffix, seen, whole = np.hstack(levels)
-    counts = np.maximum(np.where(whole, seen, np.bincount(suffix, minlength=len(seen))), 1)
-    chance, escape = np.full(len(seen), 1 / (sizes[2] - 1)), np.ones(len(seen))
-    for level in map(slice, sizes[1:-1], sizes[2:]):
-        history, taken = parent[level], _discounts(counts[level])
-        total = np.bincount(history, counts[level])[history]
-        escape[history] = np.bincount(history, taken)[history] / total
-        chance[level] = (counts[level] - taken) / total + escape[history] * chance[suffix[level]]
-    children = 1 + np.searchsorted(parent[1:], np.arange(len(seen) + 1))
+    return np.hstack(levels), np.hstack(counts), list(map(slice, sizes, sizes[1:]))
+
+
+def _interpolate(
+    nodes: np.ndarray, levels: list[slice], counts: np.ndarray, taken: np.ndarray, prior: float
+) -> Ngrams:
+    """A history gives the order below what is `taken` from its counts, and `prior` counts more."""
+    parent, token, suffix, _ = nodes
+    chance, escape = np.full(len(token), 1 / (levels[0].stop - 1)), np.ones(len(token))
+    for level in levels:
+        history = parent[level]
+        total = np.bincount(history, counts[level])[history] + prior
+        escape[history] = (np.bincount(history, taken[level])[history] + prior) / total
+        chance[level] = (counts - taken)[level] / total + escape[history] * chance[suffix[level]]
+    children = 1 + np.searchsorted(parent[1:], np.arange(len(token) + 1))
     indices = (column.astype(np.int32) for column in (token, children, suffix))
     return Ngrams(*indices, *np.log([chance, escape]).astype(np.float32))
+
+
+def kneser_ney(tokens: np.ndarray, starts: np.ndarray, order: int) -> Ngrams:
+    """Learn from sequences laid end to end, by modified Kneser-Ney. Tokens count from 1."""
+    nodes, seen, levels = _trie(tokens, starts, order, np.ones(len(starts) - 1))
+    contexts = np.bincount(nodes[2], minlength=len(seen))
+    counts = np.maximum(np.where(nodes[3], contexts, seen), 1).astype(int)
+    taken = np.hstack([0, *[_discounts(counts[level]) for level in levels]])
+    return _interpolate(nodes, levels, counts, taken, 0)
+
+
+def weighted(
+    tokens: np.ndarray, starts: np.ndarray, order: int, weights: np.ndarray, prior: float
+) -> Ngrams:
+    """Learn from sequences that have `weights`, with the order below worth `prior` counts."""
+    nodes, counts, levels = _trie(tokens, starts, order, weights)
+    return _interpolate(nodes, levels, counts, np.zeros(len(counts)), prior)
 
 
 @compute.kernel
@@ -100,9 +126,22 @@ def step(model: Arrays, node: int, following: int) -> tuple[float, int]:
 
 
 @compute.kernel
-def _scores(model: Arrays, tokens: np.ndarray) -> np.ndarray:
-    scores, nodes = np.empty(tokens.shape), np.ones(tokens.shape[1], np.int64)
-    for word in range(tokens.shape[1]):
-        for t in range(len(tokens)):
-            scores[t, word], nodes[word] = step(model, nodes[word], tokens[t, word])
-    return scores
+def _surprisals(model: Arrays, tokens: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    found = np.empty(len(tokens))
+    for word in range(len(starts) - 1):
+        node = np.int64(1)
+        for at in range(starts[word], starts[word + 1]):
+            score, node = step(model, node, tokens[at])
+            if at + 1 == starts[word + 1]:
+                score += step(model, node, np.int64(EDGE))[0]
+            found[at] = -score
+    return found
+
+
+@compute.kernel
+def ends(model: Arrays, nodes: np.ndarray) -> np.ndarray:
+    """The log probability that a sequence ends after each history."""
+    found = np.empty(len(nodes))
+    for at, node in enumerate(nodes):
+        found[at] = step(model, node, np.int64(EDGE))[0]
+    return found

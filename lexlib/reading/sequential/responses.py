@@ -44,7 +44,7 @@ def _search(
     found: list[list[tuple[Path, float]]] = [[] for _ in spelt]
     for batch, at in batches(starts):
         of, said, scores = beam.search(
-            model.weights, model.pairs, letters[at], options[rows[at]], **size
+            model.networks, model.pairs, letters[at], options[rows[at]], **size
         )
         order, best = np.argsort(-scores, kind="stable"), np.full(len(batch), -np.inf)
         np.maximum.at(best, of, scores)
@@ -125,7 +125,7 @@ def pronunciations(model: Sequential, items: str | Iterable[str], n: int = 3) ->
     given = words.listed(items)
     spelt = spellings(given, model.language)
     usable = [word for word in dict.fromkeys(spelt) if not fault(model, word)]
-    size = {"width": 4 * n, "margin": 8.0} if n > 1 else {}
+    size = {"width": 8 * n, "margin": 3.5} if n > 1 else {}
     found = dict(zip(usable, read(model, usable, **size), strict=True))
     rows: list[tuple[object, ...]] = []
     for item, word in zip(given, spelt, strict=True):

@@ -9,53 +9,117 @@ from scipy.special import entr
 from lexlib import alignment, compute, phones, words
 from lexlib.errors import InputError
 from lexlib.phones import Phones
-from lexlib.reading.sequential import network, ngrams, responses
+from lexlib.reading.sequential import descent, familiarity, network, responses
 from lexlib.reading.sequential.model import Sequential, spellings
 
 FADE = 0.7
 """Towards a word's start, each letter counts this much of the one before."""
 _LEAST = 0.01  # added before a logarithm, so that differences between near-certainties fade
+MEASURES = {
+    "latency": "The reader's naming time: the mean of its networks' four surprisals, plus "
+    "ngram_surprisal_start",
+    "surprisal": "The log of the networks' surprisal at the pronunciation: what stays irregular",
+    "surprisal_start": "The same, weighted to the item's start, where speech begins",
+    "early_surprisal": "The same early in training, before rare patterns are learned",
+    "early_surprisal_start": "The same, weighted to the item's start",
+    "entropy": "The log of the networks' summed uncertainty: how strongly readings compete",
+    "early_entropy": "The same, early in training",
+    "stress_entropy": "The log of the early networks' uncertainty about which vowel is stressed",
+    "ngram_surprisal": "How unfamiliar the letters with their sounds are, by weighted 6-grams",
+    "ngram_surprisal_start": "The same, weighted to the item's start",
+    "ngram_surprisal_peak": "The same at the least expected letter",
+    "ngram_spelling": "How unfamiliar the letters alone are: low for a wordlike string",
+    "ngram_spelling_end": "The same, weighted to the item's end: low after a common suffix",
+    "ngram_spelling_peak": "The same at the least expected letter, where a nonword shows itself",
+    "ngram_inconsistency": "How unexpected the sounds are given the letters, weighted to the start",
+    "ngram_phonotactics": "How unfamiliar the pairs of phones are: practised ones are easier",
+    "ngram_phonotactics_end": "The same, weighted to the item's end",
+}
+"""What `difficulty` gives, with each measure's reason."""
+
+
+class _Steps:
+    """Sums over each item's letters or phones, for items laid end to end."""
+
+    def __init__(self, starts: np.ndarray) -> None:
+        self.firsts = starts[:-1]
+        places = np.arange(starts[-1]) - np.repeat(self.firsts, np.diff(starts))
+        self.start, self.end = FADE**places, FADE ** places[descent.mirrored(starts)]
+
+    def sum(self, values: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(values, self.firsts)
+
+    def peak(self, values: np.ndarray) -> np.ndarray:
+        return np.maximum.reduceat(values, self.firsts)
+
+
+def _doubt(
+    model: Sequential, w: network.Weights, letters: np.ndarray, said: np.ndarray, starts: np.ndarray
+) -> np.ndarray:
+    """One network's surprisal, entropy and entropy of main stress, at each letter."""
+    stressed = np.array(["ˈ" in "".join(sound) for sound in model.sounds], network.F)
+    values = np.zeros((3, len(said)))
+    for _, at in responses.batches(starts):
+        p = network.probabilities(w, letters[at], said[at])
+        chosen, stress = np.take_along_axis(p, said[at][..., None], 2)[..., 0], p @ stressed
+        stress = stress.clip(0, 1)
+        entropy = -np.einsum("ijk,ijk->ij", p, np.log(p))
+        values[:, at] = -np.log(chosen), entropy, entr(stress) + entr(1 - stress)
+    return values
 
 
 @compute.one_thread
-def _letters(
+def _steps(
     model: Sequential, spelt: Sequence[str], paths: Sequence[responses.Path]
-) -> pd.DataFrame:
-    """A row for each letter of spellings that have paths."""
+) -> tuple[dict[str, np.ndarray], familiarity.Views]:
+    """Values for each letter (or phone) of spellings that have paths, in nats, and their tokens."""
     letters, starts = alignment.pack(spelt, model.aligner.letters)
-    said = np.array([sound for path in paths for sound in path], int)
-    values = np.zeros((4, len(said)))
-    for _, at in responses.batches(starts):
-        late, early = (
-            network.probabilities(w, letters[at], said[at]) for w in (model.weights, model.early)
-        )
-        chosen = [np.take_along_axis(p, said[at][..., None], 2)[..., 0] for p in (late, early)]
-        pairs = model.pairs.scores(ngrams.tokens(letters[at], said[at], len(model.sounds)))
-        pairs[-2] += pairs[-1]
-        values[:, at] = *-np.log(chosen), entr(late).sum(2), -pairs[:-1]
-    item = np.arange(len(spelt)).repeat(np.diff(starts))
-    table = pd.DataFrame(
-        values.T, columns=["surprisal", "early_surprisal", "entropy", "ngram_surprisal"]
+    said, turn = (
+        np.array([sound for path in paths for sound in path], int),
+        descent.mirrored(starts),
     )
-    return table.assign(item=item, position=np.arange(len(said)) - starts[item], sound=said)
+    values = {}
+    for age, (forward, backward) in {"": model.networks, "early_": model.early}.items():
+        both = _doubt(model, forward, letters, said, starts)
+        both += _doubt(model, backward, letters[turn], said[turn], starts)[:, turn]
+        values[f"{age}surprisal"], values[f"{age}entropy"], values["stress_entropy"] = both / 2
+    views = familiarity.views(letters, said, starts, model.sounds)
+    names = {"pairs": "surprisal", "letters": "spelling", "phones": "phonotactics"}
+    for kind, name in names.items():
+        values[f"ngram_{name}"] = model.familiar[kind].surprisals(*views[kind])
+    return values, views
 
 
 def difficulty(model: Sequential, spelt: Sequence[str], heard: Sequence[Phones]) -> pd.DataFrame:
-    """The measures of spellings that have no fault, said in these ways, and any ``reason``."""
+    """The `MEASURES` of spellings that have no fault, said in these ways, and any ``reason``."""
     paths = responses.follow(model, spelt, heard)
+    paths = [path if sound else [] for path, sound in zip(paths, heard, strict=True)]
     kept = [i for i, path in enumerate(paths) if path]
-    letters = _letters(model, [spelt[i] for i in kept], [paths[i] for i in kept])
-
-    def total(name: str, fade: float = 1) -> np.ndarray:
-        return np.bincount(letters["item"], letters[name] * fade ** letters["position"], len(kept))
-
-    table = pd.DataFrame(index=pd.Index(kept, dtype=int))
+    each, views = _steps(model, [spelt[i] for i in kept], [paths[i] for i in kept])
+    letters, spoken = _Steps(views["letters"][1]), _Steps(views["phones"][1])
+    found = {}
     for name in ("surprisal", "early_surprisal"):
-        table[name] = np.log(_LEAST + total(name))
-        table[f"{name}_start"] = np.log(_LEAST + total(name, FADE))
-    table["latency"] = table.mean(axis=1)
-    table["entropy"] = np.log(_LEAST + total("entropy"))
-    table["ngram_surprisal"] = total("ngram_surprisal")
+        found[name] = np.log(_LEAST + letters.sum(each[name]))
+        found[f"{name}_start"] = np.log(_LEAST + letters.sum(each[name] * letters.start))
+    settling = np.mean(list(found.values()), axis=0)
+    for name in ("entropy", "early_entropy", "stress_entropy"):
+        found[name] = np.log(_LEAST + letters.sum(each[name]))
+    pairs, spelling, sounds = (
+        each[f"ngram_{n}"] for n in ("surprisal", "spelling", "phonotactics")
+    )
+    found |= {
+        "latency": settling + letters.sum(pairs * letters.start),
+        "ngram_surprisal": letters.sum(pairs),
+        "ngram_surprisal_start": letters.sum(pairs * letters.start),
+        "ngram_surprisal_peak": letters.peak(pairs),
+        "ngram_spelling": letters.sum(spelling),
+        "ngram_spelling_end": letters.sum(spelling * letters.end),
+        "ngram_spelling_peak": letters.peak(spelling),
+        "ngram_inconsistency": letters.sum((pairs - spelling) * letters.start),
+        "ngram_phonotactics": spoken.sum(sounds),
+        "ngram_phonotactics_end": spoken.sum(sounds * spoken.end),
+    }
+    table = pd.DataFrame(found, pd.Index(kept, dtype=int), list(MEASURES))
     reasons = ["" if path else _unsayable(model, s) for path, s in zip(paths, heard, strict=True)]
     return table.reindex(range(len(spelt))).assign(reason=reasons)
 
@@ -129,6 +193,7 @@ def by_letter(model: Sequential, word: str, pronunciation: str | None = None) ->
     )
     if not (paths := responses.follow(model, [spelt], [heard]))[0]:
         raise InputError(f"{word!r} cannot be read: {_unsayable(model, heard)}")
-    table = _letters(model, [spelt], paths).drop(columns=["item", "position"])
-    sounds = [" ".join(model.sounds[at]) for at in table.pop("sound")]
-    return pd.DataFrame({"letter": list(spelt), "sound": sounds}).join(table)
+    values, _ = _steps(model, [spelt], paths)
+    del values["ngram_phonotactics"]
+    sounds = [" ".join(model.sounds[at]) for at in paths[0]]
+    return pd.DataFrame({"letter": list(spelt), "sound": sounds} | values)
