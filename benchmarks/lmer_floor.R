@@ -6,8 +6,8 @@
 suppressMessages(library(lmerTest))
 args <- commandArgs(trailingOnly = TRUE)
 parts <- lFormula(as.formula(args[2]), read.csv(args[1], stringsAsFactors = TRUE))
-criterion <- do.call(mkLmerDevfun, parts)
 start <- parts$reTrms$theta + 0  # a copy, since lme4 writes into its own
+criterion <- do.call(mkLmerDevfun, parts)
 
 times <- c()
 while (sum(times) < 1) {

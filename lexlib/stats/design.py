@@ -165,7 +165,7 @@ def _weights(table: pd.DataFrame, weights: Any) -> np.ndarray:
 def _contrasts(schemes: Any, frame: Frame) -> dict[Node, Contrast]:
     """The contrasts asked for, by factor or for all. An ordered factor's are polynomial."""
     factors = {node: value for node, value in frame.items() if isinstance(value, pd.Categorical)}
-    chosen = {node: "poly" for node, factor in factors.items() if factor.ordered}
+    chosen: dict[Node, Any] = {node: "poly" for node, factor in factors.items() if factor.ordered}
     if isinstance(schemes, Mapping):
         for name, scheme in schemes.items():
             nodes = [x for x in factors if name == str(x) or Node("name", name) in x.walk()]

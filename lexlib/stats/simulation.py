@@ -139,7 +139,7 @@ def _resized(design: Design, sizes: Mapping[str, int]) -> Design:
         weights=design.weights[at],
         index=design.index[at],
         x=x,
-        r=np.linalg.qr(x, mode="r"),
+        r=np.asarray(np.linalg.qr(x, mode="r")),
         random=random,
         frame={node: value[at] for node, value in design.frame.items()},
     )

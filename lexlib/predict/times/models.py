@@ -101,7 +101,7 @@ def fit(
         raise InputError("the trials mix words and nonwords: fit each part of times.split(trials)")
     accuracy, kind = response == "correct", str(present[0]) if len(present) else "items"
     rows = trials.reset_index(drop=True)
-    for name in [*names, *covariates, *[condition] * (condition not in (None, "condition"))]:
+    for name in [*names, *covariates, *(x for x in listed(condition) if x != "condition")]:
         values = column(rows, name)
         if name in names and isinstance(values, pd.Categorical) and rows[name].dtype != bool:
             if len(values.categories):

@@ -110,11 +110,8 @@ def save(run: Run, analyses: Iterable[Analysis], labels: Labels = None) -> None:
     for analysis in fitted:
         ending = f"_{analysis.kind}" * (analysis.kind != fitted[0].kind)
         ending += "_accuracy" * (analysis.outcome == "accuracy")
-        for name, model in {
-            "baseline": analysis.baseline,
-            **analysis.fits,
-            **analysis.apart,
-        }.items():
+        baseline = {"baseline": analysis.baseline} if analysis.baseline else {}
+        for name, model in (baseline | analysis.fits | analysis.apart).items():
             against = "the covariates alone" if model is analysis.baseline else name
             caption = f"Your {analysis.kind}, {analysis.outcome} against: "
             caption += f"{(labels or {}).get(name, against)}."
