@@ -94,7 +94,10 @@ def own_compounds():
 
 CASES = [
     Case(
-        "TSOM: 750 words, 40 x 40, 100 epochs", ours, [Peer("NumPy float32", plain, same_weights)]
+        "TSOM: 750 words, 40 x 40, 100 epochs",
+        ours,
+        [Peer("NumPy float32", plain, same_weights)],
+        headline="Train the compounds study's temporal map",
     ),
     Case("TSOM: 7,500 words, default settings", large),
     Case("TSOM: 10,000 own compounds, a map and its measures", own_compounds),
