@@ -7,7 +7,8 @@ def test_the_study_runs_and_its_models_learn(smoke):
     assert claims.query("kind == 'check'").verdict.eq("passed").all()
     assert (claims.estimate[[f"pseudowords.{n}" for n in ("6a", "10a", "11a", "11b")]] > 0.95).all()
     assert "lexlib run" in claims.note["pseudowords.15"]
-    assert folder.read_table(place / "tables/own_items.csv").NNC.notna().mean() > 0.9
+    example = folder.read_table(place / "tables/own_items.csv").set_index("word")
+    assert example.neighbour["brane"] == "brain"
     assert folder.read_provenance(place)["finding"]["figure"] == "vignette"
 
 

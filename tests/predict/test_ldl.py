@@ -74,3 +74,22 @@ def test_files_in_two_languages_are_refused():
     assert predict.ldl.language_of([plain, dutch]) == "nl"
     with pytest.raises(InputError, match="English and Dutch"):
         predict.ldl.language_of([plain, dutch], "en")
+
+
+def test_the_studys_measures_are_the_same_from_a_file_in_sampa(english, tmp_path):
+    (tmp_path / "items.csv").write_text("word,SAMPA\nstrend,strEnd\nbrane,breIn\n")
+    arpabet = pd.DataFrame(
+        {"word": ["strend", "brane"], "pronunciation": ["S T R EH1 N D", "B R EY1 N"]}
+    )
+    models = recipes.ldl.models(english.lexicon, english.vectors)
+    table = predict.ldl.columns(models, data.read_words(tmp_path / "items.csv"))
+    pd.testing.assert_frame_equal(table, predict.ldl.columns(models, arpabet))
+    assert table.unseen[1] == 0
+
+
+def test_the_studys_measures_by_letters_keep_every_row(english):
+    models = recipes.ldl.models(english.lexicon, english.vectors)
+    table = predict.ldl.columns(models, pd.DataFrame({"word": ["Blick", "c#", "blick"]}))
+    assert table[list(ldl.MEASURES)].notna().sum(axis=1).tolist() == [7, 0, 7]
+    assert table.iloc[0].equals(table.iloc[2]) and "boundary" in table.reason[1]
+    assert predict.ldl.columns(models, pd.DataFrame({"word": ["c#"]})).NNC.isna().all()
