@@ -17,7 +17,7 @@ from numba.core import caching, compiler, serialize
 
 from lexlib.cache import keys, locations, store
 
-OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
+OPTIONS = {"nogil": True, "error_model": "numpy"}
 
 
 def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
@@ -25,7 +25,8 @@ def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any
     if function is None:
         return functools.partial(kernel, **options)
     keep = options.pop("cache", True) and function.__module__.startswith("lexlib.")
-    compiled: Any = numba.njit(function, **OPTIONS | options)
+    settings: dict[str, Any] = OPTIONS | options
+    compiled: Any = numba.njit(function, **settings)
     if keep:
         compiled._cache = _Stored(function, options)
     return compiled
