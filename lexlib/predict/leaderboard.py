@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from lexlib import cache, stats, words
+from lexlib import cache, phones, stats, words
 from lexlib.errors import InputError
 from lexlib.predict.items import languages
 from lexlib.stats import boosting
@@ -42,10 +42,23 @@ def accuracy(means: pd.DataFrame) -> pd.DataFrame:
     return means.assign(sd=np.sqrt(right * (1 - right) * trials / (trials - 1)), n=trials)
 
 
-def first_phone(pronunciations: pd.Series, fewest: int = 30) -> pd.Series:
-    """Each pronunciation's first phone, without stress. The rare ones are pooled as "other"."""
-    first = pronunciations.str.extract(r"([^\sˈˌ]+)")[0]
-    return first.mask(first.map(first.value_counts()) < fewest, "other")
+def onsets(pronunciations: pd.Series, fewest: int = 30) -> pd.DataFrame:
+    """How each word begins: ``first_phone``, ``onset`` (its consonants) and ``late_stress``.
+
+    First phones that fewer than `fewest` words have are pooled as "other".
+    """
+
+    def begins(written: str) -> tuple[str, int, bool]:
+        sounds = phones.split(written)
+        vowels = [at for at, phone in enumerate(sounds) if phones.is_vowel(phone)] or [len(sounds)]
+        late = any(sounds[at].startswith("ˈ") for at in vowels[1:])
+        return phones.unstressed(sounds)[0], vowels[0], late
+
+    spoken = pronunciations.dropna()
+    table = pd.DataFrame(map(begins, spoken), spoken.index, ["first_phone", "onset", "late_stress"])
+    rare = table["first_phone"].map(table["first_phone"].value_counts()) < fewest
+    table = table.assign(first_phone=table["first_phone"].mask(rare, "other"))
+    return table.astype({"late_stress": float}).reindex(pronunciations.index)
 
 
 def enter(table: pd.DataFrame, entrant: pd.DataFrame, language: str) -> tuple[pd.DataFrame, Sets]:
@@ -70,12 +83,14 @@ def enter(table: pd.DataFrame, entrant: pd.DataFrame, language: str) -> tuple[pd
 def sets(table: pd.DataFrame, models: Iterable[str], without: Iterable[str] = ()) -> Sets:
     """Each model's numeric columns in a table of `predict.words`, if they suit these items.
 
-    A column suits if it varies, and has a value for most of the rows that the model scores.
+    A column suits if it varies, and has a value for most of the rows that the model scores. One
+    that two names begin, such as "reader" and "reader_ngram", belongs to the longer.
     """
     numeric = table.select_dtypes("number").drop(columns=list(without), errors="ignore")
-    found = {}
-    for model in models:
+    found: dict[str, list[str]] = {model: [] for model in models}
+    for model in sorted(found, key=len, reverse=True):
         own = numeric.filter(regex=f"^{model}_(?!.*trained_on)")
+        numeric = numeric.drop(columns=own.columns)
         counts = own.count()
         found[model] = own.columns[(counts >= 0.9 * counts.max()) & (own.nunique() > 1)].tolist()
     return {model: columns for model, columns in found.items() if columns}

@@ -98,3 +98,8 @@ def test_a_typists_letters_are_described():
     assert found.query("syllable == 1").index.tolist() == ["wb"]
     assert found.hand_change.tolist() == [1, 0, 1, 0, 0, 1, 0]
     assert found.digraph_frequency["wb"] < found.digraph_frequency["al"]
+
+
+def test_how_a_word_begins():
+    found = leaderboard.onsets(pd.Series(["s t ɹ ˈi t", None, "ə b ˈaʊ t", "ˈæ p ə l"]), fewest=1)
+    assert found.dropna().to_numpy().tolist() == [["s", 3, 0], ["ə", 0, 1], ["æ", 0, 0]]
