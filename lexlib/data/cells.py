@@ -13,7 +13,7 @@ from lexlib.cache import inputs, locations
 from lexlib.data import headers, names, sheets
 from lexlib.errors import InputError
 
-_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".json", ".dat", ".gz")
+_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".json", ".dat", ".ldt", ".gz")
 
 
 @dataclass
@@ -42,8 +42,8 @@ class Cells:
     def error(self, rows: pd.Series, header: str, fault: str) -> InputError:
         """A fault in the first of some rows."""
         at = rows.idxmax()
-        place = f"{at[0]}, row {at[1]}" if isinstance(at, tuple) else f"{self.name}, row {at}"
-        return InputError(f"{place}, column {header!r}: {fault}")
+        name, row = at if isinstance(at, tuple) else (self.name, at)
+        return InputError(f"{name}, row {int(row)}, column {header!r}: {fault}")
 
 
 def files(path: locations.PathLike) -> list[Path]:
@@ -138,9 +138,23 @@ def _file(file: Path, kind: names.Kind, named: names.Named, language: str | None
         cells.left_out["above the items"] = above
     if layout.headed and text.shape[1] > 1:
         _drop_headers(cells, [name for name in layout.names if name])
+    _stack_blocks(cells)
     if cells.text.empty:
         raise headers.NoItems(f"{file.name}: there are no items under the header")
     return cells
+
+
+def _stack_blocks(cells: Cells) -> None:
+    """A frequency list may go on in blocks side by side, as SUBTLEX-ESP does."""
+    given = [header.rstrip("_") for header in cells.text]
+    block = list(dict.fromkeys(given))
+    count = len(given) // max(len(block), 1)
+    counted = any(names.rank(header, "frequency") is not None for header in block)
+    if count > 1 and len(block) > 1 and counted and given == block * count:
+        parts = np.hsplit(cells.text.to_numpy(), count)
+        rows = np.concatenate([cells.text.index + at / count for at in range(count)])
+        text = pd.DataFrame(np.vstack(parts), rows, block, object)
+        cells.text = text[(text != "").any(axis=1)]
 
 
 def _drop_headers(cells: Cells, header: list[str]) -> None:

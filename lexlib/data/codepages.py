@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from lexlib.errors import InputError
 
 ADVICE = "Save it as CSV UTF-8, set its language, or add encoding=NAME to columns"
+LARGE = 20_000
+"""A list of this many different words is from a corpus, and has a few odd strings."""
 
 # For each code page, its languages' letters beyond a-z, with those of common loans.
 _LETTERS = {
@@ -68,7 +70,8 @@ def garbled(items: Iterable[str]) -> str | None:
 
 def foreign(items: Iterable[str], page: str, language: str | None) -> str | None:
     """The first word that is not in the language's letters or, with none set, in any one's."""
-    accented = [item for item in items if not item.isascii()]
+    given = list(items)
+    accented = [item for item in given if not item.isascii()]
     if page in _SCRIPTS:
         alphabets = [_SCRIPTS[page][str(language)]]
     else:
@@ -80,7 +83,8 @@ def foreign(items: Iterable[str], page: str, language: str | None) -> str | None
         odd = f"[^{letters}{_MARKS}]" + r"|[^\0-\x7f]{4}|^[^\0-\x7f]{3}$" * (page in _LETTERS)
         misfits.append([w for w in accented if re.search(odd, w.lower()) or _mixed_case(w)])
     fewest = min(misfits, key=len)
-    return fewest[0] if fewest else None
+    stray = len(given) >= LARGE and 10 * len(fewest) < len(accented)
+    return fewest[0] if fewest and not stray else None
 
 
 def _mixed_case(word: str) -> bool:

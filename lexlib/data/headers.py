@@ -104,8 +104,10 @@ def _headed(sheet: Sheet, kind: Kind, named: Named) -> Layout | None:
     wanted = [header for given in named.headers.values() for header, _ in given]
     if top[0] in (["x"], ["", "x"], ["V1"], ["", "V1"]) and str(sheet.content)[0] == '"':
         top = [[*top[0][:-1], kind.items[0].replace("code", "word")], *top[1:]]  # an R vector
-    for at, row in enumerate(top):
-        roles = _roles(row, kind, named)
+    # A program's header is sure, though E-DataAid can put rows of types and levels above it.
+    signed = [at for at, row in enumerate(top[:5]) if _count(row) > 2 and names.program(row)][:1]
+    for at in signed or range(len(top)):
+        roles = _roles(row := top[at], kind, named)
         if not any(need[0] in roles for need in kind.needs):
             continue
         first = next(filter(None, row))
@@ -120,7 +122,7 @@ def _headed(sheet: Sheet, kind: Kind, named: Named) -> Layout | None:
         ]
         # One capitalised row above a clear header may name its groups of columns.
         grouped = len(items_above) == 1 and len(roles) > 1 and not items_above[0].islower()
-        if grouped or not items_above:
+        if signed or grouped or not items_above:
             header = [""] * _has_row_names(sheet, at) + row
             best[len(roles), not _gap_below(top, at), -at] = Layout(
                 sheet, at + 1, header, len(roles)
@@ -198,8 +200,9 @@ def _plain(sheet: Sheet, kind: Kind) -> Layout | None:
 
 def _missing(sheet: Sheet, kind: Kind, named: Named) -> NoItems:
     rows = [row for row in sheet.top if any(row)]
-    header = next((row for row in rows if _count(row) > 1 and not _is_prose(row)), None)
-    found = header or max(rows, key=_count)
+    plain = (row for row in rows if _count(row) > 1 and not _is_prose(row))
+    found = next(filter(names.program, rows[:5]), None) or next(plain, None)
+    found = found or max(rows, key=_count)
     needs = [
         [role for role in need if all(names.rank(name, role) is None for name in found)] or need
         for need in kind.needs
@@ -210,6 +213,12 @@ def _missing(sheet: Sheet, kind: Kind, named: Named) -> NoItems:
     )
     wanted = wanted.replace("'code'", "'pronunciation'")
     setting = " and ".join(f"{role}=HEADER" for role in needs[0])
+    if len(found) > 20:  # an export's first columns are the program's own
+        below = rows[rows.index(found) + 1 :]
+        spelled = [
+            {row[at] for row in below if row[at:] and row[at].isalpha()} for at in range(len(found))
+        ]
+        found = [found[at] for at in sorted(range(len(found)), key=lambda at: -len(spelled[at]))]
     return NoItems(
         f"{sheet.name}: no column is headed {wanted}. "
         f"The columns found are {names.listing(found)}. Add a header row, or set columns to "

@@ -1,4 +1,4 @@
-"""Text that is not a table: E-Prime's logs, jsPsych's JSON and CMUdict."""
+"""Text that is not a table: E-Prime's logs, jsPsych's JSON, ELP's raw files and CMUdict."""
 
 import json
 import re
@@ -11,6 +11,8 @@ Records = list[dict[str, str]]
 
 _PHONE = f"(?:{'|'.join(phones.ARPABET)})[012]?"
 _ENTRY = re.compile(rf"(\S+?)(?:\(\d+\))? +({_PHONE}(?: {_PHONE})*) *(?:#.*)?")
+_PLACE = ("Procedure", "Running")
+_ELP = re.compile(r"(?m)^(\d+),\d+,([01]),(\d+),(-?\d+),([^\W\d][^,\n]*)$")
 
 
 def records(name: str, text: str) -> Records | None:
@@ -18,6 +20,8 @@ def records(name: str, text: str) -> Records | None:
     start = text[:20_000].lstrip()
     if start.startswith("*** Header Start ***"):
         return _eprime(text)
+    if start.startswith("Univ,Time,Date,Subject,DOB") and (trials := _elp(text)):
+        return trials
     if re.match(r'(\[\s*)?\{\s*"[^"\n]*"\s*:', start):
         return _json(name, text)
     lines = [line for line in start.split("\n")[:200] if line and not line.startswith(";;;")][:20]
@@ -47,8 +51,26 @@ def _eprime(text: str) -> Records:
             found.pop()  # it holds this frame, and so is no trial
         around = {at: values for at, values in around.items() if at < level} | {level: frame}
         found.append({key: value for values in around.values() for key, value in values.items()})
+        for at, values in list(around.items())[1:-1]:  # a block, too, may be marked as practice
+            found[-1] |= {f"{k}[LogLevel{at}]": values[k] for k in _PLACE if k in values}
         later = level
     return found[::-1]
+
+
+def _elp(text: str) -> Records:
+    """One participant's lexical decisions, from between the blocks that describe the person."""
+    subject = re.search(r"\n(?:[^,\n]*,){3}([^,\n]*)", text)
+    return [
+        {
+            "subject": subject[1] if subject else "",
+            "trial": trial,
+            "word": word,
+            "lexicality": lexicality,
+            "accuracy": right if right in ("0", "1") else "",
+            "rt": time if int(time) > 0 else "",
+        }
+        for trial, lexicality, right, time, word in _ELP.findall(text)
+    ]
 
 
 def _json(name: str, text: str) -> Records:

@@ -12,18 +12,19 @@ from lexlib.errors import InputError
 Columns = Mapping[str, str | None] | Iterable[str] | None
 
 _WORD = (
-    r"words?|spellings?|pseudowords?|nonwords?|compounds?|probes?|wordform|orthography|\d*ortho?"
+    r"words?|spellings?|pseudowords?|nonwords?|compounds?|probes?|wordform|orthography|ortho?"
     "|stimulus|stimuli|stim|woord|wort|mot|parola|palabra|target|targetword|(letter)?string|form"
-    "|items?|dword"
+    "|items?|dword|(this|stim|stimulus|test)word|wordstim(ulus)?"
 )
 _NOTED = "ipa|arpabet|disc|phondisc|x?sampa"
-_SOUND = r"pronunciations?|pron|phonology|\d*phon|phones|phonemes|transcription|phonetic"
+_SOUND = r"pronunciations?|pron|phonology|phono?|phones|phonemes|transcription|phonetic"
 _PART = "c{0}|constituent{0}|{1}constituent|part{0}|{1}part|morpheme{0}|word{0}|{1}|"
 _RATE = "(freq(uency)?)?(per)?million|fpmw?"
-_SUBTITLES = r"subtl(ex)?wf|subtlex|subtlexfrequencymillion|wmillion|\d*freqfilms2?|cfreqmovies"
+_SUBTITLES = "subtl(ex)?wf|subtlex|subtlexfrequencymillion|wmillion|freqfilms2?|freqmot|cfreqmovies"
 _ZIPF = "zipf(value|freq(uency)?|score|scale|subtlex)?|(log)?freq(uency)?zipf"
 _COUNT = "counts?|(wf)?freq(uency)?count|wcount|subtlexfrequency"
-_TIME = "rts?|latency|responsetime|reactiontime|i?meanrt|rtmean|responselatency|naminglatency|drt"
+_TIME = "d?rt|rts|(response|naming)?latency|(response|reaction)time|(i|nwi)?meanrt|rtmean"
+_RESPONSE = r"(new_)?(keyboard|mouse|touch)_response(_\d+)?"  # OpenSesame's items
 _ERROR = "errors?|err|incorrect|iserror"
 _NONWORD = "(is)?(non|pseudo)word"
 
@@ -31,7 +32,7 @@ _NONWORD = "(is)?(non|pseudo)word"
 NAMES = {
     "word": [_WORD],
     "code": [f"{_SOUND}|{_NOTED}", _WORD],
-    "pronunciation": ["pronunciation", f"{_SOUND}|{_NOTED}"],
+    "pronunciation": ["pronunciation|phonoipa", f"{_SOUND}|{_NOTED}"],
     "frequency": [
         f"(word)?freq(uency|uencies)?|{_RATE}",
         _SUBTITLES,
@@ -46,14 +47,18 @@ NAMES = {
     "boundary": ["boundary|segmentation|segmented|parse|split"],
     "prime": ["primes?|primeword|cue|word1"],
     "target": ["targets?|targetword|word2"],
-    "rt": [f"({_TIME})(ms|msec|inms|s|secs?|seconds)?", r".+\.rt"],
+    "rt": [
+        f"({_TIME})(ms|msec|inms|s|secs?|seconds)?",
+        rf".+\.rt|(mouse|button)\w*\.time|response_time_{_RESPONSE}",
+    ],
     "subject": [
         "participantprivateid",
         "(subject|participant|subj|sub)(id|nr|no|num|number|code)|subjects?|participants?|subj"
         "|ppt|pp|ppn|pid|listener",
         "participantpublicid|prolificp?id|workerid",
+        "runid",
     ],
-    "correct": ["(is)?correct|corr|d?acc(uracy)?", r".+\.(corr|acc)", _ERROR],
+    "correct": ["(is)?correct|corr|d?acc(uracy)?", rf".+\.(corr|acc)|correct_{_RESPONSE}", _ERROR],
     "condition": ["condition", "cond|relatedness|primetype|primecondition"],
     "is_word": [
         f"lexicality|lexicalstatus|wordstatus|is(real)?word|realword|word|{_NONWORD}",
@@ -69,9 +74,16 @@ FORMS = {
     "error": ("correct", _ERROR),
     "is_nonword": ("is_word", _NONWORD),
     **dict.fromkeys(["seconds", "ms", "log_ms"], ("rt", "(?!)")),
-    **{name: ("pronunciation", f"(phon|x)?{name}") for name in phones.NOTATIONS},
+    **{name: ("pronunciation", f"(phono?|x)?{name}") for name in phones.NOTATIONS},
 }
 TRIAL = ("rt", "subject", "correct", "condition", "is_word")
+_SIGNS = {
+    "Gorilla": r"(?i)event.index|zone.type|participant.private.id",
+    "jsPsych": r"trial_index|time_elapsed|internal_node_id",
+    "OpenSesame": r"opensesame_version|count_\w+|response_time_\w+|subject_parity",
+    "PsychoPy": r".+\.(thisN|thisRepN|thisTrialN|keys|corr)|psychopyVersion",
+    "E-Prime": r".+\.(RT|ACC|RESP)(\[\w+\])?|ExperimentName",
+}
 
 
 @dataclass(frozen=True)
@@ -135,13 +147,15 @@ def parse(columns: Columns, kind: Kind, encoding: str | None = None) -> Named:
 
 @functools.lru_cache(2**14)
 def key(header: str) -> str:
-    """A header without case or punctuation, Gorilla's prefix or E-Prime's level."""
+    """A header without case, punctuation, Gorilla's prefix, Lexique's number or E-Prime's level."""
     return re.sub(r"[\W_]", "", _bare(header))
 
 
 def _bare(header: str) -> str:
     lowered = unicodedata.normalize("NFKC", header).lower()
-    return re.sub(r"^spreadsheet: ?|\[((sub)?trial|block|loglevel\d+)\]$", "", lowered)
+    return re.sub(
+        r"^spreadsheet(: ?|\.\.)|^\d\d?_(?=[a-z])|\[((sub)?trial|block|loglevel\d+)\]$", "", lowered
+    )
 
 
 @functools.lru_cache(2**16)
@@ -158,6 +172,12 @@ def form(header: str, role: str) -> str:
         n for n, (of, name) in FORMS.items() if of == role and re.fullmatch(name, key(header))
     )
     return next(stated, "")
+
+
+def program(headers: Iterable[str]) -> str:
+    """The program that writes such headers, or ""."""
+    given = list(headers)
+    return next((p for p, sign in _SIGNS.items() if any(re.fullmatch(sign, h) for h in given)), "")
 
 
 def find(header: str, headers: Iterable[str]) -> str | None:

@@ -74,7 +74,24 @@ def others(
                 f"{cells.name}: every file has the same {header!r}. If each is a participant's, "
                 f"set columns to subject=file, and otherwise to subject={header}"
             )
+    if "rt" in found:
+        item, subject = next(iter(found.values())), found.get("subject", Choice("file"))
+        exports.settle(
+            cells, found["rt"].header, item.header, subject.header, "rt" in named.headers
+        )
+        if "correct" in found and "correct" not in named.headers and _is_unscored(cells, found):
+            header = found.pop("correct").header
+            cells.notes.append(f"Not used: {header!r}, in which no response is right.")
     return found
+
+
+def _is_unscored(cells: Cells, found: dict[str, Choice]) -> bool:
+    """A program that was given no right answer, as in naming, marks every response as wrong."""
+    header, form = found["correct"]
+    marks = cells.text[header][cells.text[found["rt"].header] != ""]
+    if not cells.program or len(marks) < 2:
+        return False
+    return not pd.Series(values.flags(marks.unique().tolist(), "correct", form)).any()
 
 
 def _headed(cells: Cells, role: str) -> list[str]:
@@ -100,11 +117,16 @@ def _choose(
         for h, _ in named.headers[r]
     ]
     free = [header for header in _headed(cells, role) if header not in taken]
+    if role == "correct" and "rt" in found:  # a user's own `correct` may be the right answer
+        paired = exports.scored_in(cells, found["rt"].header)
+        for header in (h for h in paired if h in cells.text and h not in taken):
+            if not _misfit(cells, header, role):
+                return Choice(header)
     fit = [header for header in free if not _misfit(cells, header, role)]
     if not fit:
         return None
     ranks = {header: names.rank(header, role) or 0 for header in fit}
-    best = _likeliest(cells, role, [h for h in fit if ranks[h] == min(ranks.values())], found)
+    best = _likeliest(cells, role, [h for h in fit if ranks[h] == min(ranks.values())])
     if len(best) > 1:
         if kind.name == "lexicon" and role in names.TRIAL:
             return None
@@ -186,7 +208,7 @@ def _are_levels(present: set[str], rows: int) -> bool:
     return present <= values.CORRECT.keys() or spelled and present <= wordlist("en").keys()
 
 
-def _likeliest(cells: Cells, role: str, headers: list[str], found: dict[str, Choice]) -> list[str]:
+def _likeliest(cells: Cells, role: str, headers: list[str]) -> list[str]:
     """Of columns with equally good names, those that differ and that their values leave in."""
     if len(headers) == 1:
         return headers
@@ -197,9 +219,9 @@ def _likeliest(cells: Cells, role: str, headers: list[str], found: dict[str, Cho
     headers = keep(h for h in headers if _present(cells.text[h]))
     if role in ("rt", "correct"):
         headers = keep(h for h in headers if not _SIDE.search(h))
-    if role == "correct" and "rt" in found:  # the accuracy of the response that is timed
-        stem = found["rt"].header.rpartition(".")[0]
-        headers = keep(h for h in headers if h.rpartition(".")[0] == stem)
+    if role == "rt" and cells.program:  # PsychoPy repeats a column under its loop's name
+        headers = keep(h for h in headers if h.partition(".")[2] not in headers)
+        headers = exports.responses(cells, headers)
     if role == "pronunciation" and all(names.form(h, role) for h in headers):
         return headers[:1]  # the same sounds, in two notations
     if role in ("word", "prime", "target"):

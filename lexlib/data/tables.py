@@ -1,7 +1,6 @@
 """The one reader of users' tables."""
 
 import dataclasses
-import re
 from collections.abc import Callable
 from typing import Any
 
@@ -11,7 +10,7 @@ import pandas as pd
 from lexlib import phones, words
 from lexlib.cache import locations
 from lexlib.data import cells as text_cells
-from lexlib.data import codepages, exports, names, roles, units, values
+from lexlib.data import codepages, exports, names, roles, sheets, units, values
 from lexlib.data.cells import Cells
 from lexlib.data.roles import Choice
 from lexlib.errors import InputError
@@ -43,9 +42,13 @@ def read(
     chosen = roles.items(cells, kind, named)
     _drop_blanks(cells, chosen)
     chosen = roles.others(cells, kind, named, chosen)
-    if _is_lexique(cells, chosen):
+    if _is_lexique(cells):
         code = code or "fr"
-        chosen["pronunciation"] = Choice(chosen["pronunciation"].header, "lexique")
+        if (sounds := chosen.get("pronunciation")) and names.key(sounds.header) in (
+            "phon",
+            "phono",
+        ):
+            chosen["pronunciation"] = Choice(sounds.header, sounds.form or "lexique")
     _check_letters(cells, chosen, code, named.encoding)
     table = _converted(cells, kind, chosen)
     _check(table, cells, chosen)
@@ -65,14 +68,10 @@ def read(
     return table.reset_index(drop=True)
 
 
-def _is_lexique(cells: Cells, chosen: dict[str, Choice]) -> bool:
-    headers = [re.sub(r"^\d+", "", names.key(header)) for header in cells.text]
-    unstated = "pronunciation" in chosen and not chosen["pronunciation"].form
-    return (
-        unstated
-        and {"ortho", "phon"} <= set(headers)
-        and bool({"cgram", "lemme", "freqfilms2", "freqlivres"} & set(headers))
-    )
+def _is_lexique(cells: Cells) -> bool:
+    headers = set(map(names.key, cells.text))
+    marks = ({"ortho", "mot"}, {"cgram", "lemme", "freqfilms2", "freqlivres", "freqmot"})
+    return all(headers & some for some in marks)
 
 
 def _drop_blanks(cells: Cells, chosen: dict[str, Choice]) -> None:
@@ -85,6 +84,10 @@ def _drop_blanks(cells: Cells, chosen: dict[str, Choice]) -> None:
         blank |= items.isin(["NULL", "?", ""]).all(axis=1) & untimed
     if cells.program:  # what OpenSesame, jsPsych and R write for a variable with no value
         blank |= items.isin(["NA", "undefined"]).all(axis=1) & untimed
+    if len(items) >= codepages.LARGE:  # a published list has lost a few words to a spreadsheet
+        first = items.iloc[:, 0]
+        lost = first.isin(["", *filter(sheets.SPREADSHEET_ERROR.fullmatch, first.unique())])
+        blank |= lost & (lost.mean() < 0.01 and first.nunique() >= codepages.LARGE)
     if not blank.all():
         cells.leave_out(blank, "with no item")
 
@@ -101,7 +104,7 @@ def _check_letters(
                 fault = f"the encoding is not UTF-8, and {page} gives {odd!r}. {codepages.ADVICE}"
                 raise cells.error(column.map(words.typed) == odd, header, fault)
         # A large lexicon from a corpus has a few such strings of its own.
-        if (odd := codepages.garbled(given)) and len(given) < 20_000:
+        if (odd := codepages.garbled(given)) and len(given) < codepages.LARGE:
             fault = f"{odd!r} was saved in the wrong encoding. Retype it, and save as CSV UTF-8"
             raise cells.error(column == odd, header, fault)
 
@@ -179,7 +182,8 @@ def _check(table: pd.DataFrame, cells: Cells, chosen: dict[str, Choice]) -> None
     if "subject" in header and "rt" in header:
         nameless = table["subject"].isna() & table["rt"].notna()
         if nameless.any():
-            raise cells.error(nameless, header["subject"], "the cell is empty")
+            advice = ". Fill it, or set columns to subject=file" * (table.index.nlevels > 1)
+            raise cells.error(nameless, header["subject"], f"the cell is empty{advice}")
     if len(table) > 2 and table[items[0]].iloc[-1].lower() in ("total", "sum", "mean", "average"):
         for role in (role for role in ("rt", "frequency") if role in header):
             above, last = table[role].iloc[:-1], table[role].iloc[-1]

@@ -48,6 +48,8 @@ def frequency(table: pd.DataFrame, choice: tuple[str, str], name: str) -> str | 
             f"{name}: column {header!r} holds logarithms. Set columns to zipf={header} or "
             f"log10_count={header}, or give frequencies per million"
         )
+    if not form and (given % 1 == 0).all() and given.drop_duplicates().sum() > 2e6:
+        return "count"  # rates per million cannot come to so much
     if form or given.empty or given.max() > 8 or given.median() < 1:
         return _UNITS.get(form)
     whole = (given % 1 == 0).all()

@@ -22,7 +22,7 @@ CORRECT = _FLAGS | {"correct": True, "hit": True}
 CORRECT |= dict.fromkeys(["incorrect", "error", "wrong", "miss", "timeout", "too slow"], False)
 WORDS = _FLAGS | dict.fromkeys(["word", "words", "w", "real", "real word", "realword"], True)
 WORDS |= dict.fromkeys(["nonword", "nonwords", "non-word", "non_word", "nw", "pw", "pseudo"], False)
-WORDS |= dict.fromkeys(["pseudoword", "pseudowords", "pseudo-word", "pseudo_word"], False)
+WORDS |= dict.fromkeys(["pseudoword", "pseudowords", "pseudo-word", "pseudo_word", "non"], False)
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f\ufffd]")
 _GROUPED = r"[+-]?(?:(?:[1-9]\d{{0,2}}(?:[{1} ']\d{{3}})+|\d+)(?:[{0}]\d*)?|[{0}]\d+)(?:e[+-]?\d+)?"

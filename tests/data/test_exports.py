@@ -1,5 +1,6 @@
 """Experiments' raw output and published lexicons, under their real headers. Values are made up."""
 
+import itertools
 import json
 
 import numpy as np
@@ -106,7 +107,82 @@ R_TABLE = """\
 "2" "{who}" "blick" 700 FALSE
 "7" "{who}" "null" NA FALSE
 """
+GORILLA_PRIMED = """\
+Event Index,Participant Private ID,Trial Number,Screen Name,Zone Type,Reaction Time,Response Type,\
+Attempt,Correct,Incorrect,Timed Out,display,metadata,correct,word
+1,{who},1,Screen 1,response_keyboard_single,4000,,1,0,1,,instructions,,,
+2,{who},1,Screen 2,response_keyboard,900,,1,1,0,,trials,practice_words,y,warm
+3,{who},2,Screen 1,timelimit_screen,500,,,0,1,1,trials,main,y,gave
+4,{who},2,Screen 2,response_keyboard,612,,1,1,0,,trials,main,y,gave
+5,{who},2,Screen 2,timelimit_screen,2000,,,0,1,1,trials,main,y,gave
+6,{who},3,Screen 2,response_keyboard,700,,1,0,1,,trials,main,n,blick
+7,{who},3,Screen 2,response_keyboard,1300,,2,1,0,,trials,main,n,blick
+8,{who},4,Screen 2,timelimit_screen,2000,,,0,1,1,trials,main,y,null
+END OF FILE
+"""
+# Components that keep Builder's names, a right answer headed `correct`, and the loop's own copies.
+PAVLOVIA = """\
+key_resp.keys,key_resp.rt,key_resp_2.keys,key_resp_2.corr,key_resp_2.rt,trials.key_resp_2.rt,\
+trials.thisN,trials.ran,thisWord,correct,participant,OS
+space,4.5,,,,,,,,,{who},Win32
+,,y,1,0.612,0.612,0,1,gave,y,{who},Win32
+,,y,0,0.7,0.7,1,1,blick,n,{who},Win32
+,,,0,,,2,1,null,y,{who},Win32
+"""
+MOUSE = """\
+word,trials.thisN,mouse.x,mouse.time,mouse.corr,participant
+gave,0,[0.1],[0.612],1,{who}
+blick,1,[0.1],[0.7],0,{who}
+null,2,[],[],0,{who}
+"""
+STATVIEW = """\
+STRING,INTEGER,INTEGER,STRING,STRING,STRING,STRING,STRING,STRING,STRING
+EXPNAME,SUBJECT,SESSION,VARIABLE,VARIABLE,VARIABLE,VARIABLE,VARIABLE,VARIABLE,VARIABLE
+1,1,1,1,2,3,3,3,3,3
+ExperimentName,Subject,Session,Welcome1.RT,Procedure[Block],Correct,Stimulus,Text1.ACC,Text1.CRESP,\
+Text1.RT
+ldt,{who},1,4197,RestProc,NULL,NULL,NULL,NULL,NULL
+ldt,{who},1,4197,BlockProc,1,gave,1,1,612
+ldt,{who},1,4197,BlockProc,0,blick,0,0,700
+ldt,{who},1,4197,BlockProc,1,null,0,1,0
+""".replace(",", "\t").replace("\n", "\r")
+OPENSESAME_CHOSEN = """\
+correct_keyboard_response,correct_response,response_keyboard_response,\
+response_time_keyboard_response,stimulus,subject_nr
+1,1,1,612,gave,{who}
+0,0,1,700,blick,{who}
+0,1,None,2001,null,{who}
+"""
+JSPSYCH_LABELLED = """\
+run_id,rt,stimulus,response,trial_type,trial_index,id,condition,word,expected_answer,correct
+{who},900,<p>warm</p>,l,html-keyboard-response,0,1,PRACTICE,warm,1,true
+{who},null,<p>hot</p>,null,html-keyboard-response,1,,,,,
+{who},612,<p>gave</p>,l,html-keyboard-response,2,2,TRAINED,gave,1,true
+{who},700,<p>blick</p>,l,html-keyboard-response,3,3,NON_WORD,blick,0,false
+{who},null,<p>null</p>,null,html-keyboard-response,4,4,TRAINED,null,1,false
+"""
+ELP_RAW = """\
+Univ,Time,Date,Subject,DOB,Education
+1,10:00:00,01-01-2001,{who},01-01-1980,13
+1,501,1,1,612,gave
+2,502,0,0,700,blick
+Univ,Time,Date,Subject,DOB,Education
+1,10:00:00,01-02-2001,{who},01-01-1980,13
+3,503,1,0,-1,null
+Subject,Gender,Task,MEQ,Time,Date
+{who},f,LDT,50,10:00:00,01-02-2001
+
+presHealth,pastHealth,vision,hearing,firstLang
+5,5,0,0,English
+"""
 EXPORTS = {
+    "gorilla3.csv": GORILLA_PRIMED,
+    "pavlovia.csv": PAVLOVIA,
+    "mouse.csv": MOUSE,
+    "statview.txt": STATVIEW,
+    "opensesame2.csv": OPENSESAME_CHOSEN,
+    "jspsych2.csv": JSPSYCH_LABELLED,
+    "data.LDT": ELP_RAW,
     "psychopy.csv": PSYCHOPY,
     "edataaid.txt": EDATAAID,
     "eprime.txt": EPRIME_LOG,
@@ -138,6 +214,72 @@ def test_raw_output_alone_and_as_a_folder(tmp_path, name):
         assert table["correct"].tolist() == [True, False, False] * len(people)
         assert table["subject"].tolist() == [who for who in people for _ in range(3)]
         np.testing.assert_allclose(data.milliseconds(table), [612, 700, np.nan] * len(people))
+
+
+@pytest.mark.parametrize("trials, asked", [(9, False), (2, True)])
+def test_a_routine_with_few_responses_is_not_the_experiment(tmp_path, trials, asked):
+    text = "word,key_resp.keys,key_resp.rt,key_resp_2.keys,key_resp_2.rt\nwarm,m,0.9,,\n"
+    text += "".join(f"gave,,,m,0.6{n}\n" for n in range(trials)) + "null,,,None,\n"
+    file = write(tmp_path, "trials.csv", text)
+    if asked:
+        with pytest.raises(InputError, match="rt=key_resp.rt or rt=key_resp_2.rt"):
+            data.read_words(file)
+    table = data.read_words(file, columns=["rt=key_resp_2.rt"] * asked)
+    assert table["word"].tolist() == ["gave"] * trials + ["null"]
+    assert "1 of other routines" in data.describe(table)
+
+
+def test_opensesame_asks_which_of_a_trials_responses_is_timed(tmp_path):
+    text = "word,correct,correct_ldt,response_ldt,response_time,response_time_ldt,"
+    text += "response_time_rating\ngave,0,1,m,1500,612,1500\nnull,1,0,None,1600,2001,1600\n"
+    file = write(tmp_path, "subject-1.csv", text)
+    with pytest.raises(InputError, match="rt=response_time_ldt or rt=response_time_rating"):
+        data.read_words(file)
+    table = data.read_words(file, columns="rt=response_time_ldt")
+    np.testing.assert_allclose(table["rt"], [612, np.nan])
+    assert table["correct"].tolist() == [True, False]
+
+
+def test_gorilla_asks_which_of_a_trials_screens_is_timed(tmp_path):
+    rating = "4,BLINDED,{who},2,Trial,Rating,response,5,1,900,7212,Scale,Keys,Trial,blick\n"
+    text = GORILLA_2.replace("\n6,", f"\n{rating}6,").replace("\n5,", f"\n{rating}5,")
+    file = write(tmp_path, "task.csv", text)
+    with pytest.raises(InputError, match="rows=Screen:Word"):
+        data.read_words(file)
+    table = data.read_words(file, columns="rows=Screen:Word")
+    np.testing.assert_allclose(table["rt"], [612, 700, np.nan])
+
+
+def test_responses_that_were_not_scored_are_not_errors(tmp_path):
+    text = "Word,Say.ACC,Say.CRESP,Say.RT\ngave,0,,612\nhave,0,,700\nmint,1,,0\n"
+    table = data.read_words(write(tmp_path, "naming.csv", text))
+    assert "correct" not in table and "Not used: 'Say.ACC'" in data.describe(table)
+
+
+def test_a_session_saved_in_two_forms_counts_once(tmp_path):
+    for who in "13":
+        write(tmp_path, f"eprime-{who}.txt", EPRIME_LOG.replace("{who}", who))
+    write(tmp_path, "edataaid-1.txt", EDATAAID.replace("{who}", "1").replace("[Trial]", ""))
+    assert data.read_words(tmp_path)["subject"].tolist() == list("111333")
+
+
+def test_eprime_marks_practice_on_the_block(tmp_path):
+    blocks = [
+        FRAME.format(word, "List", 1, 600).replace("Level: 2", "Level: 3")
+        + f"Level: 2\n*** LogFrame Start ***\nProcedure: {name}\n*** LogFrame End ***\n"
+        for word, name in (("warm", "PracProc"), ("gave", "BlockProc"))
+    ]
+    file = write(tmp_path, "eprime.txt", "*** Header Start ***\nSubject: 1\n" + "".join(blocks))
+    assert data.read_words(file)["word"].tolist() == ["gave"]
+
+
+def test_a_wide_export_names_its_likeliest_column_first(tmp_path):
+    text = ",".join(["Event Index", *(f"Zone {n}" for n in range(39)), "TextCentre,Answer\n"])
+    text += "".join(f"{'1,' * 40}{word},word\n" for word in ("gave", "have"))
+    with pytest.raises(InputError, match="found are 'TextCentre'.*word=HEADER"):
+        data.read_words(write(tmp_path, "task.csv", text))
+    table = data.read_words(tmp_path / "task.csv", columns="word=TextCentre")
+    assert table["word"].tolist() == ["gave", "have"]
 
 
 def test_files_name_their_participants_where_no_column_does(tmp_path):
@@ -214,6 +356,9 @@ def test_rows_can_be_chosen_and_a_role_left_empty(tmp_path):
         ("Spelling FreqCount Cbeebies_freq LogFreq(Zipf) LogFreqCBBC(Zipf)", "20000 7 5 4.2"),
         ("ortho phon lemme cgram freqlemfilms2 freqfilms2 freqlivres", "m5 main NOM 7 100 8"),
         ("1_ortho 2_phon 3_lemme 7_freqlemfilms2 9_freqfilms2 10_freqlivres", "m5 main 7 100 8"),
+        ("1_Mot 2_Phono 3_Phono_IPA 4_Lemme 10_FreqMot 11_FreqOrtho", "m5 mɛ̃ main 100 120"),
+        ("Word FREQcount CD SUBTLEX_WF Lg10WF SUBTLEX_WF_full", "2300 9 100 3.4 90"),
+        ("Word WCount W/million logW W-CD W-CD% logW-CD", "3300 100 3.5 9 1 0.9"),
         ("Word Length Freq_KF Freq_HAL SUBTLWF LgSUBTLWF I_Mean_RT", "4 9 2,400 100 3.7 612"),
         ("item ntrials err rt sd rtz nused cfreqmovies cfreqbooks", "25 0.04 612 90 -1 24 100 7"),
     ],
@@ -224,8 +369,39 @@ def test_published_frequencies_are_read_per_million(tmp_path, header, row):
     assert filled["word"].tolist() == ["main"] and filled["frequency"].tolist() == [100]
 
 
-def test_lexique_is_french_in_its_own_code(tmp_path):
-    table = data.read_lexicon(write(tmp_path, "l.tsv", "ortho\tphon\tfreqfilms2\nmain\tm5\t3\n"))
+def test_a_list_in_blocks_side_by_side_is_read_whole(tmp_path):
+    block = "Word,Freq. count,Freq. per million,Log freq."
+    text = f"{block},,{block}\ncasa,416,10,2.6,,sol,832,20,2.9\nmar,1248,30,3.1,,,,,\n"
+    table = data.read_lexicon(write(tmp_path, "esp.csv", text), language="es")
+    assert table[["word", "frequency"]].values.tolist() == [["casa", 10], ["mar", 30], ["sol", 20]]
+    with pytest.raises(InputError, match="row 2, column 'Freq. per million': 'x'"):
+        data.read_lexicon(write(tmp_path, "esp.csv", text.replace(",20,", ",x,")))
+
+
+def test_frequencies_that_pass_a_million_are_counts(tmp_path):
+    file = write(tmp_path, "pl.csv", "spelling,freq,zipf.freq\nnie,3000000,7.3\nkot,5000,4.5\n")
+    assert data.read_lexicon(file, language="pl").attrs["unit"] == "count"
+
+
+def test_a_few_odd_strings_do_not_stop_a_corpus_list(tmp_path):
+    spelled = ["".join(letters) for letters in itertools.product("abdefgiklmnü", repeat=4)]
+    rows = "".join(f"{word}\t9\t0,35\t\n" for word in [*spelled, "Søren", "#NAME?", ""])
+    (file := tmp_path / "de.txt").write_text(f"Word\tWFfreqcount\tSUBTLEX\t\n{rows}", "cp1252")
+    table = data.read_lexicon(file, language="de")
+    assert table["word"].tolist() == [*spelled, "Søren"] and set(table["frequency"]) == {0.35}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ortho phon freqfilms2\nmain m5 3",
+        "1_Mot 2_Phono 10_FreqMot\nmain m5 3",
+        "1_Mot 2_Phono 3_Phono_IPA 10_FreqMot\nmain x mɛ̃ 3",
+    ],
+)
+def test_lexique_is_french_in_its_own_code(tmp_path, text):
+    table = data.read_lexicon(write(tmp_path, "l.tsv", text.replace(" ", "\t")))
+    assert table.attrs["language"] == "fr"
     assert data.complete(table, "ipa")["pronunciation"].tolist() == ["m ɛ̃"]
 
 
