@@ -85,9 +85,7 @@ class Run:
         self._refusal, self._finished = "", False
         self.journal = Journal(self._shell, list(self.parameters), self, self._after_cell)
 
-    def figure(
-        self, name: str, figure: Figure, table: pd.DataFrame, caption: str, *, key: bool = False
-    ) -> None:
+    def figure(self, name: str, figure: Figure, table: pd.DataFrame, caption: str) -> None:
         """Save and show a figure, with its numbers."""
         try:
             png, pdf, csv = self._files("figure", name)
@@ -95,7 +93,7 @@ class Run:
         finally:
             plt.close(figure)
         folder.write_table(flat := _flat(table), csv)
-        self._note("figure", name, caption=caption, **_own(flat), **{"key": True} if key else {})
+        self._note("figure", name, caption=caption, **_own(flat))
         show.figure(name, caption, png.read_bytes(), figure.get_figwidth())
 
     def table(self, name: str, table: pd.DataFrame, caption: str, *, rows: int = 12) -> None:

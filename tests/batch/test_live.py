@@ -127,6 +127,9 @@ def test_no_order_of_cells_loses_results_or_saves_a_contradiction(lab, ids):
 
 
 def test_an_edited_cell_is_saved_apart(lab):
+    lab.edit(PAUSE, "if fail:", "if not fail:\n    rows = None\nelse:")
+    lab.edit(FIT, ", trials)", ", trials[:rows])")
+    lab.type("rows = None")  # as an earlier Run All left it, so that the branch changes nothing
     lab.run_all()
     before = lab.files()
     lab.edit(FIGURE, "with its band", "and its band")

@@ -101,7 +101,11 @@ class Journal:
         step.failed = not (result and result.success)
         step.count = result and result.execution_count
         shown = result is not None and result.result is not None
-        written = names.writes(step.source, before, namespace, shown)
+        # A branch may set a name to the very value that it had. That counts as setting it, unless
+        # the value is another cell's.
+        others = [n for n, by in self.latest.items() if getattr(by, "source", "") != step.source]
+        theirs = {name: before[name] for name in others if name in before}
+        written = names.writes(step.source, theirs, namespace, shown)
         for name in written:
             unchanged = step.failed and before.get(name) is namespace[name]
             if not (unchanged or namespace[name] is self._owner):

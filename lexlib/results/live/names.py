@@ -72,7 +72,7 @@ def writes(cell: str, before: Mapping[str, Any], after: Mapping[str, Any], shown
     for statement in statements:
         for write, name in _uses(statement):
             sure = not isinstance(statement, _BRANCHING)
-            if write and name in after and (sure or before.get(name) is not after[name]):
+            if write and name in after and (sure or before.get(name, after) is not after[name]):
                 found.add(name)
     for statement in statements[: -1 if shown else None]:
         if not isinstance(statement, ast.FunctionDef | ast.ClassDef):
