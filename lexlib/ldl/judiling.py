@@ -164,7 +164,7 @@ def of_paths(items: Items, found: Sequence[Candidates]) -> dict[str, np.ndarray]
     anywhere = np.split(products(items.targets, rows, items.model.production.T, columns), ends)
     table = np.full((len(OF_PATHS), len(found)), np.nan)
     table[0] = [len(item.forms) for item in found]
-    for row in np.flatnonzero(table[0]):
+    for row in np.flatnonzero(table[0]).tolist():
         y, c, item = placed[row], anywhere[row], found[row]
         ratios = [len(y) / (weakest or np.nan) for weakest in (y.min(), c.min())]
         rivals = entropy(item.correlation), entropy(item.path_sum)
