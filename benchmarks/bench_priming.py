@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from harness import Case, Missing, Peer, Timing, timed
 
-from lexlib import data, dsm, neighbours
+from lexlib import data, dsm, stats
 from lexlib.dsm import beagle, counts
 from lexlib.errors import InputError
 
@@ -133,36 +133,47 @@ def same_lengths(ours, theirs):
     return f"another binding of the same spans; lengths are in the ratio {ratio:.2f}"
 
 
-def same_cosines(ours, theirs):
-    r = np.corrcoef(
-        [(u @ u.T)[np.triu_indices(200, 1)] for u in map(neighbours.unit, (ours[:200], theirs))]
-    )
-    assert r[0, 1] > 0.8
-    return f"the 200 commonest words' cosines correlate at {r[0, 1]:.2f}"
+def rated(space):
+    """Spearman's correlation with SimLex-999 and WordSim-353, averaged."""
+    try:
+        sets = [data.published.ratings(name) for name in ("SimLex-999", "WordSim-353")]
+    except InputError:
+        raise Missing("needs the ratings: run `lexlib fetch`") from None
+    found = [(dsm.similarity(space, t.word1, t.word2), t.rating) for t in sets]
+    return np.mean([stats.correlation(*pair, "spearman").estimate for pair in found])
 
 
-def our_skipgram():
-    corpus, short = text(1_000_000), text(5_000)
-    train = partial(dsm.train, model="skipgram", epochs=1)
-    return timed(lambda: train(corpus).vectors, lambda: train(short))
+def fitted_as_well(ours, theirs):
+    assert ours > theirs - 0.02
+    return f"correlations with ratings of {ours:.3f} against {theirs:.3f}"
 
 
-def their_skipgram():
+NETWORKS = {"skipgram": {"epochs": 2, "rate": 0.05}, "cbow": {"epochs": 3, "rate": 0.075}}
+
+
+def our_network(model):
+    corpus, train = text(4_000_000), partial(dsm.train, model=model, **NETWORKS[model])
+    run = timed(lambda: train(corpus), lambda: train(text(5_000)), repeats=1)
+    return Timing(run.seconds, rated(run.result))
+
+
+def their_network(model):
     from gensim.models import Word2Vec
 
-    corpus = text(1_000_000)
+    corpus, (epochs, rate) = text(4_000_000), NETWORKS[model].values()
     frequencies = dict(zip(corpus.words, corpus.counts.tolist(), strict=True))
 
     def train(file):
-        model = Word2Vec(sg=1, vector_size=300, sample=1e-4, workers=1, seed=0)
-        model.build_vocab_from_freq(frequencies)
-        model.train(corpus_file=str(file), total_words=len(corpus.tokens), epochs=1)
-        return model.wv[corpus.words[:200]]
+        net = Word2Vec(sg=model == "skipgram", vector_size=300, sample=1e-4, alpha=rate, workers=1)
+        net.build_vocab_from_freq(frequencies)
+        net.train(corpus_file=str(file), total_words=len(corpus.tokens), epochs=epochs)
+        return dsm.Space(net.wv.index_to_key, net.wv.vectors)
 
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "corpus.txt")
         file.write_text("\n".join(map(" ".join, sentences(corpus))), "utf-8")
-        return timed(lambda: train(file), lambda: None)
+        run = timed(lambda: train(file), lambda: None, repeats=1)
+    return Timing(run.seconds, rated(run.result))
 
 
 CASES = [
@@ -193,9 +204,13 @@ CASES = [
             ),
         ],
     ),
-    Case(
-        "skip-gram: 1 million words, 1 epoch",
-        our_skipgram,
-        [Peer("gensim corpus_file", their_skipgram, same_cosines)],
+    *(
+        Case(
+            f"{name}: 4 million words, 300 dimensions, {NETWORKS[model]['epochs']} epochs",
+            partial(our_network, model),
+            [Peer("gensim corpus_file", partial(their_network, model), fitted_as_well)],
+            "ours shares its negatives",
+        )
+        for model, name in (("skipgram", "skip-gram"), ("cbow", "CBOW"))
     ),
 ]

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from lexlib.cache import inputs
-from lexlib.data import corpus, downloads, tokeniser
+from lexlib.data import corpus, downloads, texts, tokeniser
 from lexlib.errors import InputError
 
 
@@ -33,9 +33,9 @@ def prose(seed, n_paragraphs=40):
 def read(tmp_path, monkeypatch):
     monkeypatch.setenv("LEXLIB_CACHE", str(tmp_path / ".cache"))
 
-    def read(content, name="mine.txt"):
+    def read(content, name="mine.txt", **options):
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return corpus.read(tmp_path / name)
+        return corpus.read(tmp_path / name, **options)
 
     return read
 
@@ -100,6 +100,24 @@ def test_the_way_a_file_is_saved_makes_no_difference(read, monkeypatch, way):
     monkeypatch.setattr(tokeniser, "BLOCK", 3000)
     text = "\n".join(prose(3))
     assert read(SAVED[way](text)).checksum == read(text).checksum
+
+
+def test_the_language_gives_the_code_page_and_the_rule_for_case(read):
+    russian = "Кошка пьёт молоко и спит.".encode("cp1251")
+    assert units(read(russian, language="Russian")) == ["кошка пьёт молоко и спит"]
+    assert units(read(russian, encoding="cp1251")) == ["кошка пьёт молоко и спит"]
+    with pytest.raises(InputError, match="mine.txt: .*garbled.*set its language"):
+        read(russian)
+    turkish = read("IRMAK İzmir", language="tr")
+    assert (units(turkish), turkish.language) == (["ırmak izmir"], "tr")
+
+
+def test_two_corpora_are_joined(read):
+    first, second = read("A cat. A dog\nNo"), read("A yak\nA cat")
+    both = texts.joined(first, second)
+    check_form(both)
+    for level in ("sentences", "documents"):
+        assert units(both, level) == units(first, level) + units(second, level)
 
 
 def test_wrapped_text_without_blank_lines_keeps_its_sentences(read):

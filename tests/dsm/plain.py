@@ -85,3 +85,27 @@ def context(corpus, n, vectors, stop):
                 if i != j and word < n and stop <= other < n:
                     memory[word] += vectors[other]
     return memory
+
+
+def word2vec(skip, words, sentences, reach, negatives, share, rates, v, u):
+    """One pass of negative sampling, with the draws given. It returns the new v and u."""
+
+    def learn(hidden, i):
+        rows = [words[i], *(n for n in negatives[i // share] if n != words[i])]
+        wanted = np.arange(len(rows)) == 0
+        steps = rates[i] * (wanted - 1 / (1 + np.exp(-u[rows] @ hidden)))
+        change = np.zeros_like(hidden)
+        for row, step in zip(rows, steps, strict=True):
+            change += step * u[row]
+            u[row] += step * hidden
+        return change
+
+    for start, end in zip(sentences, sentences[1:], strict=False):
+        for i in range(start, end):
+            window = [words[c] for c in range(start, end) if 0 < abs(c - i) <= reach[i]]
+            if skip:
+                for word in window:
+                    v[word] += learn(v[word].copy(), i)
+            elif window:
+                np.add.at(v, window, learn(v[window].mean(axis=0), i))
+    return v, u

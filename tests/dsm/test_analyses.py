@@ -87,3 +87,41 @@ def test_mutual_information_follows_its_formula(window):
     expected += ((count - chance * width) / count**0.5,)
     np.testing.assert_allclose(found[:-1][seen][["mi", "pmi", "t"]].T, expected)
     assert (found.mi[:-1][~seen] == 0).all()
+
+
+def test_collocates_have_the_highest_and_the_median_t():
+    corpus = plain.random_corpus(0, types=260, sentences=3000)
+    links = pd.DataFrame({"cue": corpus.words, "target": "none"})
+    cues = corpus.words[200:]
+    t = dsm.pairs.cooccurrence(corpus, cues, ["w3"] * len(cues)).t.set_axis(cues)
+    ranked = t[t > 0].sort_index().sort_values(kind="stable").index
+    found = dsm.pairs.collocates(corpus, ["w3", "yak"], links)
+    assert found.to_numpy().tolist() == [["w3", ranked[-1], ranked[len(ranked) // 2]]]
+    links.loc[links.cue == ranked[-1], "target"] = "w3"
+    assert dsm.pairs.collocates(corpus, ["w3"], links).high.tolist() == [ranked[-2]]
+
+
+def test_the_priming_score_is_a_partial_correlation_within_targets(rows):
+    rng, table = np.random.default_rng(1), rows.assign(prime=[f"p{n}" for n in range(160)])
+    space = dsm.Space([*table.prime, *table.target.unique()], rng.normal(size=(200, 4)))
+    table["cosine"] = dsm.similarity(space, table.prime, table.target)
+    left = [stats.lm(f"{name} ~ base + target", table).residuals for name in ("y", "cosine")]
+    score = dsm.priming_score(table, "y", ["base"])(space)
+    assert score == pytest.approx(-np.corrcoef(left)[0, 1], abs=1e-5)
+
+
+def test_dz_is_the_mean_over_the_sd_and_its_interval_is_as_wide_as_theory_says():
+    table = pd.DataFrame(np.random.default_rng(0).normal([1, 0.2], 1, (400, 2)), columns=["a", "b"])
+    table.loc[:50, "b"] = np.nan
+    sizes, found = table.mean() / table.std(), stats.dz(table, {"a": 1})
+    assert stats.dz(table, {"a": 1, "b": -1}).estimate == pytest.approx(sizes.a - sizes.b)
+    assert found.high - found.low == pytest.approx(3.92 * np.sqrt(1.5 / 400), rel=0.15)
+
+
+def test_seeds_that_differ_widen_an_interval():
+    assert stats.over_seeds([]) is None
+    assert stats.over_seeds([(1, 0, 3)] * 3) == pytest.approx((1, 0, 3))
+    assert stats.over_seeds([(x, x, x) for x in (1, 2, 4)]) == pytest.approx(stats.mean([1, 2, 4]))
+    table = pd.DataFrame({"model": "a", "estimate": [1, 2], "low": [0, 1], "high": [2, 3], "n": 5})
+    pooled = stats.pool_seeds(table, "model").iloc[0]
+    assert (pooled.n, pooled.high) == pytest.approx((5, 1.5 + np.hypot(1, 12.7062 / 2)))

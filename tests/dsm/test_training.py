@@ -5,8 +5,8 @@ import pytest
 from dsm import plain
 from scipy import sparse
 
-from lexlib import cache, data, dsm
-from lexlib.dsm import beagle, counts, svd
+from lexlib import cache, data, dsm, neighbours
+from lexlib.dsm import beagle, counts, lanes, svd, word2vec
 from lexlib.errors import InputError
 
 MODELS = ("hal", "lsa", "ppmi", "beagle", "skipgram", "cbow")
@@ -119,18 +119,34 @@ def test_our_binding_gives_the_similarities_of_jones_and_mewhorts():
     assert np.corrcoef(cosines)[0, 1] > 0.95
 
 
+@pytest.mark.parametrize("negatives", [2, 5])
+@pytest.mark.parametrize("skip", [True, False])
+def test_word2vecs_kernel_follows_its_equations(skip, negatives):
+    rng, text = np.random.default_rng(0), plain.random_corpus(1, sentences=12)
+    n, size, share = len(text.words), len(text.tokens), 1 if skip else 4
+    inputs, outputs, hidden = (lanes.zeros(rows, 20) for rows in (n, n, 2))
+    inputs[:, :20], outputs[:, :20] = rng.normal(0, 0.3, (2, n, 20))
+    reach, rates = rng.integers(1, 5, size), np.linspace(0.1, 0.01, size, dtype=np.float32)
+    drawn = rng.integers(n, size=(size // share + 2, negatives), dtype=np.int32)
+    plan = skip, text.tokens, text.sentences, reach, drawn, share, rates
+    v, u = plain.word2vec(*plan, inputs.astype(float), outputs.astype(float))
+    assert np.abs(v - inputs).max() > 0.05
+    word2vec._train(*plan, inputs, outputs, hidden, np.empty(negatives + 6, np.int64))
+    np.testing.assert_allclose(inputs, v, atol=3e-3)  # the kernel's logistic is a table
+    np.testing.assert_allclose(outputs, u, atol=3e-3)
+
+
 @pytest.mark.parametrize("model", ["skipgram", "cbow"])
-def test_word2vec_is_gensims(model, topics):
+def test_word2vec_learns_what_gensim_does(model):
     from gensim.models import Word2Vec
 
-    theirs = Word2Vec(sg=model == "skipgram", vector_size=8, sample=0.01, seed=2, workers=1)
-    theirs.build_vocab_from_freq(dict(zip(topics.words, topics.counts.tolist(), strict=True)))
-    text = [[topics.words[n] for n in sentence] for sentence in plain.pieces(topics)]
-    theirs.train(text, total_words=len(topics.tokens), epochs=3)
-    ours = dsm.train_variants(topics, model, dimensions=8, sample=0.01, epochs=3, seed=2)
+    text = data.corpus.bundled().head(100_000)
+    lines = [[text.words[n] for n in sentence] for sentence in plain.pieces(text)]
+    theirs = Word2Vec(lines, sg=model == "skipgram", vector_size=32, workers=1, alpha=0.05)
+    ours = dsm.train_variants(text, model, dimensions=32, sample=1e-3, rate=0.05)
     v, u, both = (ours[kind].vectors for kind in ("input", "output", "sum"))
-    np.testing.assert_allclose(v, theirs.wv[topics.words], atol=1e-6)
-    np.testing.assert_allclose(u, theirs.syn1neg[[theirs.wv.get_index(w) for w in topics.words]])
+    units = [neighbours.unit(x - x.mean(axis=0)) for x in (v[:100], theirs.wv[text.words[:100]])]
+    assert np.corrcoef([(x @ x.T)[np.triu_indices(100, 1)] for x in units])[0, 1] > 0.8
     np.testing.assert_array_equal(both, v + u)
 
 
