@@ -13,7 +13,7 @@ priming:
     columns: []
     corpus: ''
     vectors: ''
-    encoder: ''
+    encoder: null
     your_models: [hal, lsa, ppmi, beagle, skipgram, cbow, wordnet]
     replicate_yours: false
     replicate: true
