@@ -32,10 +32,13 @@ def kind_of(
         if given & {*kind.needs[-1], *kind.optional[:1]}:
             return kind.name
     code = words.language(language) if language else None
-    return next(filter(None, (_kind(file, code, named) for file in cells.files(path))), "words")
+    files = cells.files(path)
+    passes = (False, True) if len(files) > 1 else (True,)  # in a folder, notes have no header
+    found = (_kind(file, code, named, plain) for plain in passes for file in files)
+    return next(filter(None, found), "words")
 
 
-def _kind(file: Path, language: str | None, named: Named) -> str | None:
+def _kind(file: Path, language: str | None, named: Named, plain: bool) -> str | None:
     views, found = list(sheets.sheets(file, language, named.encoding)), {}
     for kind in (PAIRS, WORDS, COMPOUNDS):
         try:
@@ -43,6 +46,8 @@ def _kind(file: Path, language: str | None, named: Named) -> str | None:
         except headers.NoItems:
             continue
     headed = {kind for kind, layout in found.items() if layout.headed}
+    if not headed and not plain:
+        return None
     if PAIRS in headed and "word" not in named.headers and "prime" not in named.headers:
         return "pairs"
     if WORDS in found and (WORDS in headed or COMPOUNDS not in headed):

@@ -467,6 +467,13 @@ def test_the_kind_of_a_file(tmp_path, text, kind):
     assert data.kind_of(write(tmp_path, "items.csv", text)) == kind
 
 
+@pytest.mark.parametrize("notes", ["Two people took part.\n", "Name,email\nAnn,none\n"])
+def test_notes_in_a_folder_do_not_decide_its_kind(tmp_path, notes):
+    write(tmp_path, "about.csv", notes)
+    write(tmp_path, "p1.csv", "prime,target,rt\ncat,dog,612\n")
+    assert data.kind_of(tmp_path) == "pairs" and len(data.read_pairs(tmp_path)) == 1
+
+
 def test_columns_settle_the_kind(tmp_path):
     file = write(tmp_path, "items.csv", "prime,target\ncar,pet\n")
     assert data.kind_of(file, columns=["word=target"]) == "words"
