@@ -36,8 +36,8 @@ class Cells:
             self.text = self.text[~rows.to_numpy()]
 
     def column(self, *keys: str) -> pd.Series | None:
-        """The first column that has one of these headers, given as `names.key` gives them."""
-        return next((self.text[h] for h in self.text if names.key(h) in keys), None)
+        """The column of the first of these headers that there is, as `names.key` gives them."""
+        return next((self.text[h] for key in keys for h in self.text if names.key(h) == key), None)
 
     def error(self, rows: pd.Series, header: str, fault: str) -> InputError:
         """A fault in the first of some rows."""

@@ -65,7 +65,7 @@ def scored_in(cells: Cells, time: str) -> list[str]:
         return ["Correct"]
     if _ITEM_TIME.match(time):
         return [time.replace("response_time", "correct")]
-    return [re.sub(r"\.(rt|time)$", ".corr", time), re.sub(r"\.RT\b", ".ACC", time)]
+    return [re.sub(r"(?i)\.(rt|time)\b", ending, time) for ending in (".corr", ".ACC")]
 
 
 def settle(cells: Cells, time: str, item: str, subject: str, named: bool) -> None:
@@ -116,7 +116,7 @@ def _gorilla(cells: Cells) -> None:
     screen = _joined(cells, "display", *_SCREENS)
     late &= screen.isin(screen[answered])
     _leave_out_some(cells, ~(answered | late), "of other screens")
-    if (trial := cells.column("trialnumber")) is None or (trial == "").any():
+    if (trial := cells.column("trialnumber")) is None or (trial == "").all():
         return
     if header := next((h for h in cells.text if names.key(h) in _SCREENS), None):
         trial += _joined(cells, "participantprivateid", "participantpublicid", "display")

@@ -118,8 +118,8 @@ def _choose(
     ]
     free = [header for header in _headed(cells, role) if header not in taken]
     if role == "correct" and "rt" in found:  # a user's own `correct` may be the right answer
-        paired = exports.scored_in(cells, found["rt"].header)
-        for header in (h for h in paired if h in cells.text and h not in taken):
+        paired = (names.find(h, cells.text) for h in exports.scored_in(cells, found["rt"].header))
+        for header in (h for h in paired if h and h not in taken):
             if not _misfit(cells, header, role):
                 return Choice(header)
     fit = [header for header in free if not _misfit(cells, header, role)]

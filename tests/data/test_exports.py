@@ -177,7 +177,11 @@ presHealth,pastHealth,vision,hearing,firstLang
 """
 EXPORTS = {
     "gorilla3.csv": GORILLA_PRIMED,
+    "gorilla4.csv": "\n".join(
+        ",".join(r.split(",")[::-1]) for r in GORILLA_PRIMED.split("\n")[:-2]
+    ),
     "pavlovia.csv": PAVLOVIA,
+    "capitals.csv": PAVLOVIA.replace(".rt", ".RT").replace(".corr", ".CORR"),
     "mouse.csv": MOUSE,
     "statview.txt": STATVIEW,
     "opensesame2.csv": OPENSESAME_CHOSEN,
