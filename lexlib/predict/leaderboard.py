@@ -113,7 +113,7 @@ def score(
     baseline: Sequence[str],
     models: Sets,
     *,
-    apart: Sets = {},
+    apart: Sets | None = None,
     final: bool = True,
     by: str = "word",
     intercepts: bool = False,
@@ -135,7 +135,7 @@ def score(
     """
     table = table.replace([np.inf, -np.inf], np.nan).dropna(subset=[response, *baseline])
     table = table if final else table[~set_aside(table[by])]
-    every = {**models, **apart}
+    every = {**models, **(apart or {})}
     covered = {name: table[list(own)].notna().all(axis=1) for name, own in every.items()}
     least = COMMON * max((covered[name].mean() for name in models), default=0)
     wide = {name: own for name, own in models.items() if covered[name].mean() >= least}
