@@ -10,7 +10,7 @@ start <- parts$reTrms$theta + 0  # a copy, since lme4 writes into its own
 criterion <- do.call(mkLmerDevfun, parts)
 
 times <- c()
-while (sum(times) < 1) {
+while (length(times) < 9 && sum(times) < 1) {
   used <- system.time(value <- criterion(start))
   times <- c(times, used[["user.self"]] + used[["sys.self"]])
 }

@@ -44,7 +44,7 @@ def _sample(trials: pd.DataFrame, analysed: set[str]) -> list[str]:
     sizes = trials.groupby(kinds(trials).array, observed=True)[item[0]].nunique()
     if "judged" in trials.attrs:
         found.append(
-            "The file did not say which strings were words (a column is_word does), so those with"
+            "The file did not say which strings were words, so those with"
             f" {trials.attrs['judged']} were taken as words."
         )
     if len(analysed) > 1:
