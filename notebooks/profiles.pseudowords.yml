@@ -15,7 +15,7 @@ pseudowords:
     lexicon: ''
     vectors: ''
     corpus: ''
-    encoder: ''
+    encoder: null
     language: null
     columns: []
     replicate: true
