@@ -5,6 +5,9 @@ in the cache: across a centre word's window in skip-gram (as in Ji et al., 2016)
 successive centre words in CBOW. A hidden vector meets six output rows in one pass.
 """
 
+# mypy: disable-error-code="call-arg, var-annotated"
+# Numba's stubs count an intrinsic's typing context among its arguments.
+
 from functools import partial
 
 import numpy as np
@@ -73,7 +76,7 @@ skipgram, cbow = partial(_word2vec, True), partial(_word2vec, False)
 @kernel(inline="always")
 def _error(score: float, row: int, centre: int, rate: float) -> float:
     """The step for a negative, or none if it is the centre word itself."""
-    return np.float32(0) if row == centre else -rate * _logistic(score)
+    return np.float32(0) if row == centre else -rate * _logistic(score)  # type: ignore[return-value]
 
 
 @kernel(inline="always")

@@ -185,9 +185,9 @@ def _chosen(models: str | Iterable[str]) -> list[str]:
 
 def _score(resources: Resources, rows: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     """Every column for distinct pairs of one language."""
-    code, table, reasons = resources.language, {}, []
+    code, reasons = resources.language, []
     lowered = {side: [words.lower(word, code) for word in rows[side]] for side in rows}
-    table |= {f"{side}_zipf": data.zipf(rows[side], code) for side in rows}
+    table = {f"{side}_zipf": data.zipf(rows[side], code) for side in rows}
     table |= {f"{side}_length": np.array(list(map(len, lowered[side]))) for side in rows}
     table["edit_distance"] = strings.paired(*lowered.values())
     for name in names:

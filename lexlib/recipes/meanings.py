@@ -66,7 +66,9 @@ def train(
     text: Corpus, model: str, settings: dict[str, Any], seed: int = 0, words: Iterable[str] = ()
 ) -> dsm.Space:
     """`dsm.train`, cached. HAL and BEAGLE are wide, so they keep only `words`, if given."""
-    options = dict(sorted(settings.items())) | {"seed": 0 if model == "hal" else seed}
+    options: dict[str, Any] = dict(sorted(settings.items())) | {
+        "seed": 0 if model == "hal" else seed
+    }
     if model not in _WIDE or not (wanted := listed(words)):
         return cache.cached(dsm.train)(text, model, **options)
     return _trainer(text)(text, model, words=_entries(text, wanted), **options)
@@ -76,7 +78,10 @@ def variants(
     text: Corpus, model: str, settings: dict[str, Any], seed: int, words: Iterable[str]
 ) -> dict[str, dsm.Space]:
     """`dsm.train_variants` for some words, cached."""
-    options = dict(sorted(settings.items())) | {"seed": seed, "words": _entries(text, words)}
+    options: dict[str, Any] = dict(sorted(settings.items())) | {
+        "seed": seed,
+        "words": _entries(text, words),
+    }
     return cache.cached(dsm.train_variants)(text, model, **options)
 
 
