@@ -65,7 +65,7 @@ def _trie(
         keys, where, which = np.unique(nodes[at - 1] * kinds + stream[at], True, True)
         grows = (n < order - 1) & ((depth[at[where]] > n) | (n == 0))
         levels.append(np.array([*np.divmod(keys, kinds), nodes[at[where]], grows]))
-        counts.append(np.bincount(which, weight[at]))
+        counts.append(np.bincount(which, weight[at]))  # type: ignore[arg-type]
         nodes[at] = sizes[-1] + which
         sizes.append(sizes[-1] + len(keys))
     return np.hstack(levels), np.hstack(counts), list(map(slice, sizes, sizes[1:]))

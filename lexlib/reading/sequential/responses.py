@@ -44,7 +44,11 @@ def _search(
     found: list[list[tuple[Path, float]]] = [[] for _ in spelt]
     for batch, at in batches(starts):
         of, said, scores = beam.search(
-            model.networks, model.pairs, letters[at], options[rows[at]], **size
+            model.networks,
+            model.pairs,
+            letters[at],
+            options[rows[at]],
+            **size,  # type: ignore[arg-type]
         )
         order, best = np.argsort(-scores, kind="stable"), np.full(len(batch), -np.inf)
         np.maximum.at(best, of, scores)
@@ -132,5 +136,5 @@ def pronunciations(model: Sequential, items: str | Iterable[str], n: int = 3) ->
         rows += [
             (item, rank, phones.write(said, model.language), chance, "")
             for rank, (said, chance) in enumerate(found.get(word, [])[:n], 1)
-        ] or [(item, 1, np.nan, np.nan, fault(model, word) or "its letters are all silent")]
+        ] or [(item, 1, np.nan, np.nan, fault(model, word) or "its letters are all silent")]  # type: ignore[list-item]
     return pd.DataFrame(rows, columns=["word", "rank", "pronunciation", "probability", "reason"])
