@@ -56,15 +56,12 @@ def _parse(word: str, zipf: dict[str, float], affixes: dict[str, int], dropped: 
     pieces: list[str] = []
     while True:
         cuts = [(affixes[a], zipf[b], b, a) for b, a in _cuts(word, zipf, dropped) if a in affixes]
-        if (
-            not cuts
-        ):  # a compound: two words, each longer than a chance string and the more frequent
+        if not cuts:  # a compound: two words, each more frequent than the whole
             halves = ((word[:at], word[at:]) for at in range(SHORTEST, len(word) - SHORTEST + 1))
             least = max(zipf.get(word, 0), 3.5)
             pairs = [pair for pair in halves if min(zipf.get(half, 0) for half in pair) > least]
-            cuts = [
-                (0, min(zipf[a], zipf[b]), *sorted((a, b), key=zipf.__getitem__)) for a, b in pairs
-            ]
+            ranked = (sorted(pair, key=zipf.__getitem__) for pair in pairs)
+            cuts = [(0, zipf[rarer], rarer, other) for rarer, other in ranked]
         if not cuts:
             return [word, *pieces]
         _, _, word, piece = max(cuts, key=lambda cut: math.log10(1 + cut[0]) + cut[1])

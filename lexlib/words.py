@@ -33,7 +33,7 @@ def _names() -> dict[str, str]:
 
 @functools.cache
 def language(text: str | None) -> str:
-    """The ISO 639 code of a language given by any such code or its English name. None is English."""
+    """The ISO 639 code of a language given by any such code or its name. None is English."""
     given = str(text or "en").strip().lower()
     named = {name.lower(): code for code, name in _names().items()} | _NATIVE
     if given in named and given not in _names():

@@ -137,7 +137,7 @@ def _run(
         norms = (basis**2).sum(1)
     exact = trace is not None or states.shape[1] <= EXACT
     echoes = np.zeros((1 if exact else 4, *moving.shape), np.float32)
-    step, known = 1, []
+    step, known = 1, []  # type: int, list[int]
     while step <= limit and len(live):
         echo = echoes[len(known) % len(echoes)]
         known.append(step)

@@ -4,7 +4,7 @@
 the study notebooks call with their own models.
 """
 
-import importlib
+import importlib.util
 from typing import Any
 
 _HOMES = {"covariates": "lexical", "pairs": "meanings", "prepare": "items", "read": "items"}
@@ -14,7 +14,7 @@ _HOMES |= dict.fromkeys(("LABELS", "MODELS", "columns", "summary", "words"), "ta
 
 def __getattr__(name: str) -> Any:
     """Import a function's module, or a family's, on first use."""
-    if name.startswith("_"):
-        raise AttributeError(name)
-    module = importlib.import_module(f"{__name__}.{_HOMES.get(name, name)}")
+    if not importlib.util.find_spec(home := f"{__name__}.{_HOMES.get(name, name)}"):
+        raise AttributeError(f"{__name__} has no {name!r}")
+    module = importlib.import_module(home)
     return getattr(module, name) if name in _HOMES else module

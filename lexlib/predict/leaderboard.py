@@ -139,7 +139,7 @@ def score(
     covered = {name: table[list(own)].notna().all(axis=1) for name, own in every.items()}
     least = COMMON * max((covered[name].mean() for name in models), default=0)
     wide = {name: own for name, own in models.items() if covered[name].mean() >= least}
-    common = table[np.all([np.ones(len(table), bool), *map(covered.get, wide)], axis=0)]
+    common = table[np.all([np.ones(len(table), bool), *(covered[name] for name in wide)], axis=0)]
     whole = {n: own for n, own in every.items() if n not in wide and covered[n][common.index].all()}
     if len(common) < FEWEST or not wide:
         raise InputError(f"{task}: too few items have every predictor ({len(common)})")

@@ -4,7 +4,7 @@ There is a module for each family, such as ``recipes.global_space``. Its ``for_l
 the models that `predict` uses.
 """
 
-import importlib
+import importlib.util
 from typing import Any
 
 from lexlib.recipes.resources import Resources
@@ -14,6 +14,6 @@ __all__ = ["Resources"]
 
 def __getattr__(name: str) -> Any:
     """Import a family on first use."""
-    if name.startswith("_"):
-        raise AttributeError(name)
+    if not importlib.util.find_spec(f"{__name__}.{name}"):
+        raise AttributeError(f"{__name__} has no {name!r}")
     return importlib.import_module(f"{__name__}.{name}")

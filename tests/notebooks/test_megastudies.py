@@ -12,7 +12,16 @@ def test_every_task_is_scored_and_an_entrant_beside_ours(smoke, published, tmp_p
     place = smoke("megastudies", "-p", "entrant", tmp_path / "mine.csv", data=published)
 
     board = folder.read_table(place / "tables/leaderboard.csv")
-    assert board.columns[:8].tolist() == "task model r2 low high baseline ceiling n".split()
+    assert board.columns[:8].tolist() == [
+        "task",
+        "model",
+        "r2",
+        "low",
+        "high",
+        "baseline",
+        "ceiling",
+        "n",
+    ]
     assert board.task.nunique() == 14 and (board.low <= board.high).all()
     rows = board.set_index(["task", "model"])
     for task, ceiling in {"elp_naming": 0.83, "elp_decision": 0.77}.items():
