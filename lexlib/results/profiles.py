@@ -114,8 +114,7 @@ def settings(study: str) -> dict[str, Parameters]:
 
 
 def _listed() -> dict[str, Any]:
-    files = sorted(locations.notebooks().glob("profiles*.yml"))
-    return {k: v for file in files for k, v in _entries(file.read_text("utf-8")).items()}
+    return _entries((locations.notebooks() / "profiles.yml").read_text("utf-8"))
 
 
 @functools.cache

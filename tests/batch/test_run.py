@@ -192,7 +192,8 @@ def test_an_unwritable_out_is_refused_before_training(project, capsys, monkeypat
 
 def test_the_usual_studies_depend_on_the_profile(project):
     more = "your_words: {offline: {}}\nmegastudies: {paper: {}, smoke: {}}\nmine:\n"
-    (project / "notebooks" / "profiles.more.yml").write_text(more)
+    listed = project / "notebooks" / "profiles.yml"
+    listed.write_text(listed.read_text() + more)
     assert profiles.usual("offline") == [*profiles.STUDIES]
     assert profiles.usual("paper") == [*profiles.STUDIES, "megastudies"]
 
