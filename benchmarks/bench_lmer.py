@@ -182,12 +182,13 @@ def check(ours: Result, theirs: Result) -> str:
     return "criterion agrees to 0.01, t to 1% and df to 5%"
 
 
-def case(name: str, formula: str, load: Load, alone: bool = False) -> Case:
+def case(name: str, formula: str, load: Load, alone: bool = False, headline: str = "") -> Case:
     peers = [
         Peer("lmerTest", partial(lmertest, formula, load), check),
         Peer("mixedlm 1.3.0", partial(mixedlm, formula, load), check),
     ]
-    return Case(f"lmer: {name}", partial(ours, formula, load), [] if alone else peers, formula)
+    run = partial(ours, formula, load)
+    return Case(f"lmer: {name}", run, [] if alone else peers, formula, headline)
 
 
 def hard(name: str, formula: str, load: Load) -> Case:
@@ -201,7 +202,12 @@ CASES = [
     case("250 x 5 x 9", "y ~ position * freq + (1 | item) + (1 | run)", positions),
     case("2,000 x 50", "rt ~ related * freq + (1 | subject) + (1 | item)", trials),
     case("2,000 x 50 with a slope", SLOPE, trials),
-    case("InstEval", "y ~ service * dept + (1 | s) + (1 | d)", insteval),
+    case(
+        "InstEval",
+        "y ~ service * dept + (1 | s) + (1 | d)",
+        insteval,
+        headline="A linear mixed model of 73,421 ratings",
+    ),
     case("6,640 prime-target pairs", PRIMING, pairs),
     case("20,000 x 50 with a slope", SLOPE, partial(trials, 20_000), alone=True),
     hard("4,000 x 4,000 sparsely crossed", "rt ~ freq + (1 | subject) + (1 | item)", sparse),

@@ -210,6 +210,7 @@ CASES = [
             partial(our_network, model),
             [Peer("gensim corpus_file", partial(their_network, model), fitted_as_well)],
             "ours shares its negatives",
+            "Train skip-gram on 4 million words" * (model == "skipgram"),
         )
         for model, name in (("skipgram", "skip-gram"), ("cbow", "CBOW"))
     ),
