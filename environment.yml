@@ -35,7 +35,6 @@ dependencies:
   - seaborn-base>=0.13
   - statsmodels==0.15.0
   - threadpoolctl>=3.5
-  - tqdm>=4.66
   - wordfreq>=3.1
   - xlrd>=2.0
   - xlsxwriter>=3.2

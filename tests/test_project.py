@@ -31,9 +31,10 @@ def test_every_dependency_is_pinned_within_its_range():
 
 def test_the_conda_environment_is_in_step():
     listed = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
-    conda = specifiers(line for line in listed if isinstance(line, str))
+    assert listed[0] == "python=3.12"  # Binder takes no range
+    conda = specifiers(line for line in listed[1:] if isinstance(line, str))
     pip = specifiers(PROJECT["dependencies"])
-    assert conda.keys() - {"python", "pip"} == pip.keys()
+    assert conda.keys() - {"pip"} == pip.keys()
     for name, allowed in pip.items():
         assert conda[name] in (allowed, PINS[name]), name
 
