@@ -21,6 +21,7 @@ def read(tmp_path, content, name="v.txt", **options):
 
 
 def test_agrees_with_gensim(monkeypatch):
+    pytest.importorskip("gensim")  # it has no build for Python 3.14
     from gensim.models import KeyedVectors
 
     monkeypatch.setattr(vector_formats, "_BLOCK", 7)
@@ -120,6 +121,7 @@ def test_a_zip_gives_its_one_set_of_vectors_or_the_one_named(tmp_path):
 
 @pytest.mark.parametrize("name", ["v.bin", "v.bin.gz"])
 def test_word2vecs_binary(tmp_path, name):
+    pytest.importorskip("gensim")  # it has no build for Python 3.14
     from gensim.models import KeyedVectors
 
     theirs = KeyedVectors(7)
@@ -132,6 +134,7 @@ def test_word2vecs_binary(tmp_path, name):
 
 
 def test_fasttexts_binary_builds_a_nonword_from_its_subwords(tmp_path):
+    pytest.importorskip("gensim")  # it has no build for Python 3.14
     from gensim.models.fasttext import FastText, save_facebook_model
 
     text = [["the", "black", "café", "clicks"]] * 5

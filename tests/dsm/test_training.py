@@ -138,6 +138,7 @@ def test_word2vecs_kernel_follows_its_equations(skip, negatives):
 
 @pytest.mark.parametrize("model", ["skipgram", "cbow"])
 def test_word2vec_learns_what_gensim_does(model):
+    pytest.importorskip("gensim")  # it has no build for Python 3.14
     from gensim.models import Word2Vec
 
     text = data.corpus.bundled().head(100_000)
