@@ -13,6 +13,8 @@ PAGE = Path(__file__).resolve().parents[1] / "docs" / "predict.md"
 def agreement(first: pd.Series, second: pd.Series) -> str:
     """The correlation of two seeds' numbers, or the share of their texts that is the same."""
     both = first.notna() & second.notna()
+    if both.sum() < 30:
+        return ""
     if first[both].equals(second[both]):
         return "exact"
     numeric = pd.api.types.is_numeric_dtype(first)
